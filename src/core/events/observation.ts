@@ -1,0 +1,56 @@
+import { BGO_BIT, SEGMENTS } from '../instrument/segments.ts';
+import type { Pointing } from '../sky/attitude.ts';
+import type { Clock } from '../sky/clock.ts';
+import type { Direction } from '../sky/directions.ts';
+import { segmentMasks, totalEnergies, type EventList } from './event-list.ts';
+import type { Interval } from './intervals.ts';
+
+/** What timing needs of any file: counts in time order, all within the GTIs. */
+export interface CountStream {
+  time: Float64Array;
+  energyKev: Float32Array;
+  /** For each row, a mask over `sensorNames`. */
+  sensors: Uint16Array;
+  sensorNames: readonly string[];
+  /** The sensors that are anticoincidence shields. */
+  shieldMask: number;
+  gti: Interval[];
+  /** For binned data: the counts in each row, whose time is the middle of a bin of `binS`. */
+  binned?: { counts: Float32Array; binS: number };
+  /** The band in which this instrument's catalog measures T90 from plain counts. Without it, counts are weighted. */
+  catalogBandKev?: Interval;
+}
+
+/** The part of the sky that the Earth hides. */
+export interface Earth {
+  centre: Direction<'icrs'>;
+  radiusDeg: number;
+}
+
+/** What a file says about its events. */
+export interface Circumstances {
+  gti: Interval[];
+  clock: Clock | null;
+  pointing: Pointing | null;
+  earth: Earth | null;
+  simulated: boolean;
+}
+
+export interface Observation extends Circumstances {
+  format: string;
+  stream: CountStream;
+  /** Only for files with the CC-Box's 16 channels. */
+  events: EventList | null;
+  warnings: string[];
+}
+
+export function streamOf(events: EventList, gti: Interval[]): CountStream {
+  return {
+    time: events.time,
+    energyKev: totalEnergies(events),
+    sensors: segmentMasks(events),
+    sensorNames: SEGMENTS,
+    shieldMask: BGO_BIT,
+    gti,
+  };
+}

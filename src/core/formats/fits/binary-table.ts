@@ -1,0 +1,119 @@
+import { InputError } from '../../errors.ts';
+import type { Hdu } from './hdus.ts';
+import { numberCard, sizeCard, textCard } from './header.ts';
+
+const TYPE_BYTES: Partial<Record<string, number>> = { L: 1, X: 1 / 8, B: 1, I: 2, J: 4, K: 8, A: 1, E: 4, D: 8, C: 8, M: 16, P: 8, Q: 16 };
+
+/** Rows are decoded this many bytes at a time, so that they stay in the processor's cache across columns. */
+const CHUNK_BYTES = 2 ** 18;
+
+export interface Column {
+  /** TTYPE, in capitals. */
+  name: string;
+  unit: string;
+  type: string;
+  repeat: number;
+  offset: number;
+  scale: number;
+  zero: number;
+}
+
+export interface BinaryTable {
+  hdu: Hdu;
+  rowCount: number;
+  rowBytes: number;
+  columns: Column[];
+}
+
+export function binaryTable(hdu: Hdu): BinaryTable {
+  const { cards, name } = hdu;
+  if (textCard(cards, 'XTENSION') !== 'BINTABLE' || cards.NAXIS !== 2 || cards.BITPIX !== 8) {
+    throw new InputError(`the extension ${name} is not a binary table`);
+  }
+  const columns: Column[] = [];
+  let offset = 0;
+  for (let n = 1; n <= sizeCard(cards, 'TFIELDS'); n++) {
+    const [, repeat, type] = /^(\d*)([A-Z]?)/.exec(textCard(cards, `TFORM${n}`).toUpperCase()) ?? ['', '', ''];
+    const bytes = TYPE_BYTES[type];
+    if (bytes === undefined) throw new InputError(`TFORM${n} of ${name} is missing or is not a FITS format`);
+    columns.push({
+      name: textCard(cards, `TTYPE${n}`).toUpperCase(),
+      unit: textCard(cards, `TUNIT${n}`),
+      type,
+      repeat: Number(repeat || 1),
+      offset,
+      scale: numberCard(cards, `TSCAL${n}`) ?? 1,
+      zero: numberCard(cards, `TZERO${n}`) ?? 0,
+    });
+    offset += Math.ceil(Number(repeat || 1) * bytes);
+  }
+  const rowBytes = sizeCard(cards, 'NAXIS1');
+  if (offset !== rowBytes) throw new InputError(`the columns of ${name} take ${offset} bytes, but NAXIS1 is ${rowBytes}`);
+  return { hdu, rowCount: rowBytes ? sizeCard(cards, 'NAXIS2') : 0, rowBytes, columns };
+}
+
+export function findColumn({ columns }: BinaryTable, name: string): Column | undefined {
+  return columns.find((column) => column.name === name);
+}
+
+/** A column with one number a row. */
+export function scalarColumn(table: BinaryTable, name: string): Column {
+  const column = findColumn(table, name);
+  if (!column) throw new InputError(`the ${table.hdu.name} table has no ${name} column`);
+  if (column.repeat !== 1) throw new InputError(`the ${name} column has ${column.repeat} values a row, not one`);
+  return column;
+}
+
+type Target = Float32Array | Float64Array;
+type Decoder = (view: DataView, at: number, stride: number, into: Target, from: number, to: number) => void;
+
+// One loop for each type, so that each compiles to plain loads.
+const DECODERS: Partial<Record<string, Decoder>> = {
+  B(view, at, stride, into, from, to) {
+    for (let i = from; i < to; i++, at += stride) into[i] = view.getUint8(at);
+  },
+  I(view, at, stride, into, from, to) {
+    for (let i = from; i < to; i++, at += stride) into[i] = view.getInt16(at);
+  },
+  J(view, at, stride, into, from, to) {
+    for (let i = from; i < to; i++, at += stride) into[i] = view.getInt32(at);
+  },
+  K(view, at, stride, into, from, to) {
+    for (let i = from; i < to; i++, at += stride) into[i] = view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4);
+  },
+  E(view, at, stride, into, from, to) {
+    for (let i = from; i < to; i++, at += stride) into[i] = view.getFloat32(at);
+  },
+  D(view, at, stride, into, from, to) {
+    for (let i = from; i < to; i++, at += stride) into[i] = view.getFloat64(at);
+  },
+};
+
+/** Fills each target, of rowCount × repeat values, from its column in one pass over the file. Applies TSCAL and TZERO. */
+export function readColumns({ hdu, rowCount, rowBytes }: BinaryTable, wanted: [Column, Target][]): void {
+  const chunkRows = Math.ceil(CHUNK_BYTES / rowBytes);
+  for (let first = 0; first < rowCount; first += chunkRows) {
+    const rows = Math.min(chunkRows, rowCount - first);
+    const bytes = hdu.source.read(hdu.dataOffset + first * rowBytes, rows * rowBytes);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (const [{ name, type, offset, repeat, scale, zero }, into] of wanted) {
+      const decode = DECODERS[type];
+      if (!decode) throw new InputError(`the ${name} column does not hold numbers`);
+      if (repeat === 1) decode(view, offset, rowBytes, into, first, first + rows);
+      else {
+        for (let row = first; row < first + rows; row++) {
+          decode(view, (row - first) * rowBytes + offset, TYPE_BYTES[type] ?? 0, into, row * repeat, (row + 1) * repeat);
+        }
+      }
+      if (scale === 1 && zero === 0) continue;
+      for (let i = first * repeat; i < (first + rows) * repeat; i++) into[i] = into[i] * scale + zero;
+    }
+  }
+}
+
+export function readColumn(table: BinaryTable, column: Column | string): Float64Array {
+  const found = typeof column === 'string' ? scalarColumn(table, column) : column;
+  const values = new Float64Array(table.rowCount * found.repeat);
+  readColumns(table, [[found, values]]);
+  return values;
+}

@@ -1,0 +1,46 @@
+import type { Distribution } from '../math/distribution.ts';
+import type { Random } from '../math/random.ts';
+import { fromAngles, RAD_PER_DEG, type Direction } from '../sky/directions.ts';
+import { exposeToSource, type Exposure } from './illumination.ts';
+import { burstProfile, drawTimes } from './light-curves.ts';
+import type { Scenario } from './scenario.ts';
+import type { Spectrum } from './spectra.ts';
+import type { Transport } from './transport.ts';
+
+export interface SimulatedBurst {
+  toward: Direction<'instrument'>;
+  spectrum: Spectrum;
+  profile: Distribution;
+  /** Photons/cm². */
+  fluence: number;
+}
+
+export function randomDirection(random: Random, thetaDeg: readonly number[], phiDeg: readonly number[]): Direction<'instrument'> {
+  const cosine = random.between(Math.cos(thetaDeg[1] * RAD_PER_DEG), Math.cos(thetaDeg[0] * RAD_PER_DEG));
+  return fromAngles({ thetaDeg: Math.acos(cosine) / RAD_PER_DEG, phiDeg: random.between(phiDeg[0], phiDeg[1]) });
+}
+
+function drawSpectrum(random: Random, scenario: Scenario): Spectrum {
+  const kind = scenario.spectrum;
+  if (kind === 'line') return { kind, energyKev: scenario.lineKev };
+  const index = random.between(...(scenario.index ?? (kind === 'power-law' ? [-2.5, -1.3] : [-1.5, -0.5])));
+  if (kind === 'power-law') return { kind, index };
+  const peakKev = Math.exp(random.between(Math.log(scenario.peakKev[0]), Math.log(scenario.peakKev[1])));
+  return kind === 'cutoff' ? { kind, index, peakKev } : { kind, index, peakKev, beta: random.between(...scenario.beta) };
+}
+
+export function drawBurst(random: Random, scenario: Scenario, durationS: number): SimulatedBurst {
+  return {
+    toward: randomDirection(random, scenario.thetaDeg, scenario.phiDeg),
+    spectrum: drawSpectrum(random, scenario),
+    profile: burstProfile(random, scenario.shape, durationS),
+    fluence: scenario.flux * durationS,
+  };
+}
+
+/** The burst's events, timed from `start`. */
+export function observeBurst(transport: Transport, random: Random, burst: SimulatedBurst, start: number): Exposure {
+  const exposure = exposeToSource(transport, random, burst.toward, burst.spectrum, burst.fluence);
+  drawTimes(random, burst.profile, start, exposure.events.time);
+  return exposure;
+}

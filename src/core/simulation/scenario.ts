@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { SHAPES } from './light-curves.ts';
+
+const span = (low: number, high: number) =>
+  z.tuple([z.number().min(low).max(high), z.number().min(low).max(high)]).refine(([a, b]) => a <= b, 'the range must ascend');
+
+export const faultSchema = z.object({
+  kind: z.enum(['hot', 'dead', 'gain']),
+  box: z.string(),
+  /** Without it, the fault is the whole box's. */
+  pixel: z.tuple([z.int().min(0), z.int().min(0), z.int().min(0)]).optional(),
+  /** For hot, events a second; for gain, measured over true energy. */
+  value: z.number().min(0).max(1e5).default(0),
+});
+
+/** What to simulate. Ranges are drawn from evenly: theta by solid angle, and the peak energy by its logarithm. */
+export const scenarioSchema = z.object({
+  seed: z.int().default(1),
+  /** Photons/cm²/s, averaged over the duration; 0 for background alone. */
+  flux: z.number().min(0).default(1),
+  thetaDeg: span(0, 180).default([0, 30]),
+  phiDeg: span(0, 360).default([0, 360]),
+  shape: z.enum(SHAPES).default('box'),
+  spectrum: z.enum(['power-law', 'cutoff', 'band', 'line']).default('power-law'),
+  /** By default the paper's range for power laws, and -1.5 to -0.5 below a peak. */
+  index: span(-6, 2).optional(),
+  peakKev: span(10, 10_000).default([100, 600]),
+  beta: span(-10, -2).default([-2.8, -2.1]),
+  lineKev: z.number().min(10).max(10_000).default(662),
+  marginS: z.number().min(0).default(30),
+  /** The background's rate over the paper's. */
+  background: z.number().min(0).default(1),
+  drift: z.number().min(-2).max(2).default(0),
+  /** Theta and phi of the Earth's centre. */
+  earthDeg: z.tuple([z.number().min(0).max(180), z.number()]).default([180, 0]),
+  faults: z.array(faultSchema).default([]),
+}).refine(({ spectrum, index }) => !index || index[0] > -2 || !['cutoff', 'band'].includes(spectrum), {
+  path: ['index'],
+  message: 'a spectrum with a peak needs an index above -2',
+});
+
+export type Fault = z.infer<typeof faultSchema>;
+export type Scenario = z.infer<typeof scenarioSchema>;
