@@ -6,3 +6,16 @@ export class InputError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The error with the file's name in front, if it is about the input. */
+export function aboutFile(name: string, error: unknown): unknown {
+  return error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
+}
+
+export function inFile<T>(name: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw aboutFile(name, error);
+  }
+}

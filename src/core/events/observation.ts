@@ -3,6 +3,7 @@ import type { Pointing } from '../sky/attitude.ts';
 import type { Clock } from '../sky/clock.ts';
 import type { Direction } from '../sky/directions.ts';
 import { segmentMasks, totalEnergies, type EventList } from './event-list.ts';
+import type { MeasuredCones } from './cone-list.ts';
 import type { Interval } from './intervals.ts';
 
 /** What timing needs of any file: counts in time order, all within the GTIs. */
@@ -41,6 +42,12 @@ export interface Observation extends Circumstances {
   stream: CountStream;
   /** Only for files with the CC-Box's 16 channels. */
   events: EventList | null;
+  /** Only for files of reconstructed Compton events, from any camera. */
+  cones: MeasuredCones | null;
+  /** The file has no usable times, so its events are spread over a nominal second. */
+  timeless: boolean;
+  /** Why a file with neither channels nor cones can't be imaged. */
+  whyNoImaging: string;
   warnings: string[];
 }
 
@@ -53,4 +60,11 @@ export function streamOf(events: EventList, gti: Interval[]): CountStream {
     shieldMask: BGO_BIT,
     gti,
   };
+}
+
+/** An observation with only what is given. */
+export function observationOf(format: string, stream: CountStream, known: Partial<Observation> = {}): Observation {
+  const circumstances = { clock: null, pointing: null, earth: null, simulated: false };
+  const whyNoImaging = `a ${format} file has counts but no positions`;
+  return { ...circumstances, events: null, cones: null, timeless: false, whyNoImaging, warnings: [], ...known, format, stream, gti: stream.gti };
 }

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { InputError, messageOf } from '../errors.ts';
+import { inFile, InputError, messageOf } from '../errors.ts';
 
 export const MAX_GUNZIPPED_BYTES = 2 ** 31;
 
@@ -70,4 +70,16 @@ export function textOf(source: ByteSource, length = source.size): string {
   const limit = 500 * 2 ** 20;
   if (length > limit) throw new InputError(`it is larger than the limit of ${limit / 2 ** 20} MiB for text files; split it`);
   return new TextDecoder().decode(source.read(0, length));
+}
+
+/** Parses a file, naming it in any error. */
+export function parseFile<T>(path: string, parse: (source: ByteSource) => T): T {
+  return inFile(path, () => {
+    using source = openSource(path);
+    return parse(source);
+  });
+}
+
+export function parseTextFile<T>(path: string, parse: (text: string) => T): T {
+  return parseFile(path, (source) => parse(textOf(source)));
 }

@@ -2,6 +2,7 @@ import { InputError } from '../errors.ts';
 import { CHANNEL_NAMES, emptyEvents, type EventList } from '../events/event-list.ts';
 import type { Circumstances, Observation } from '../events/observation.ts';
 import { fixedPointing } from '../sky/attitude.ts';
+import { attitudeIn, attitudeTable } from './attitude-table.ts';
 import { binaryTable, readColumns, type Column } from './fits/binary-table.ts';
 import { findHdu, type Hdu } from './fits/hdus.ts';
 import type { Cards } from './fits/header.ts';
@@ -24,19 +25,21 @@ export function readNativeFits(hdus: Hdu[]): Observation {
   return nativeObservation('CC-Box FITS', events, {
     gti: readGti(hdus, cards),
     clock: readClock(cards),
-    pointing: axes && fixedPointing(axes),
+    pointing: attitudeIn(hdus) ?? (axes && fixedPointing(axes)),
     earth: readEarth(cards),
     simulated: cards.SIMULATE === true,
   });
 }
 
-export function encodeNativeFits(events: EventList, circumstances: Circumstances, extra: Cards = {}): Uint8Array[] {
+export function encodeNativeFits(events: EventList, circumstances: Circumstances, extra: Cards = {}, more: OutputColumn[] = []): Uint8Array[] {
   const { gti, clock, pointing, earth, simulated } = circumstances;
+  const moving = pointing !== null && pointing.time.length > 1;
   const columns: OutputColumn[] = [
     { name: 'TIME', type: 'D', unit: 's', values: events.time },
     ...events.channels.map((values, c): OutputColumn => {
       return { name: CHANNEL_NAMES[c], type: 'E', unit: channelQuantity(c) === 'energy' ? 'keV' : 'mm', values };
     }),
+    ...more,
   ];
   const cards = {
     ...timeCards(clock, gti),
@@ -45,8 +48,8 @@ export function encodeNativeFits(events: EventList, circumstances: Circumstances
     INSTRUME: 'CC-BOX',
     CREATOR: 'Burstlab',
     SIMULATE: simulated || undefined,
-    ...pointingCards(pointing?.axes[0], earth),
+    ...pointingCards(moving ? undefined : pointing?.axes[0], earth),
     ...extra,
   };
-  return encodeFits([{ name: 'EVENTS', columns, cards }, gtiTable(clock, gti)]);
+  return encodeFits([{ name: 'EVENTS', columns, cards }, gtiTable(clock, gti), ...(moving ? [attitudeTable(pointing)] : [])]);
 }

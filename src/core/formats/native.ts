@@ -2,7 +2,7 @@ import { InputError } from '../errors.ts';
 import { CHANNEL_NAMES, takeRows, type EventList } from '../events/event-list.ts';
 import { goodTimes } from '../events/good-times.ts';
 import type { Interval } from '../events/intervals.ts';
-import { streamOf, type Circumstances, type Observation } from '../events/observation.ts';
+import { observationOf, streamOf, type Observation } from '../events/observation.ts';
 import type { Quantity } from './units.ts';
 
 /** At 72 bytes each, these take 2.9 GB. */
@@ -29,13 +29,12 @@ function checkChannel(values: Float32Array, channel: number): void {
   }
 }
 
-export type StatedCircumstances = Partial<Omit<Circumstances, 'gti'>> & { gti?: Interval[] | null };
+export type StatedCircumstances = Partial<Omit<Observation, 'gti'>> & { gti?: Interval[] | null };
 
 /** Checks the 16 channels as a reader found them, and keeps those events that lie in the GTIs, in time order. */
 export function nativeObservation(format: string, found: EventList, stated: StatedCircumstances): Observation {
   found.channels.forEach(checkChannel);
   const { gti, rows, warnings } = goodTimes(found.time, stated.gti ?? null);
   const events = rows ? takeRows(found, rows) : found;
-  const unknown = { clock: null, pointing: null, earth: null, simulated: false };
-  return { ...unknown, ...stated, format, gti, events, stream: streamOf(events, gti), warnings };
+  return observationOf(format, streamOf(events, gti), { ...stated, gti, events, warnings: [...warnings, ...(stated.warnings ?? [])] });
 }

@@ -1,11 +1,62 @@
 import { InputError } from '../errors.ts';
 import type { Observation } from '../events/observation.ts';
-import { openSource } from './byte-source.ts';
+import type { Instrument } from '../instrument/instrument.ts';
+import { isCat64ms, readCat64ms } from './batse-cat64ms.ts';
+import { openSource, textOf, type ByteSource } from './byte-source.ts';
 import { isFits, readHdus } from './fits/hdus.ts';
+import { isTte, readTte } from './gbm-tte.ts';
+import { isMegalib } from './megalib-records.ts';
+import { readMegalib } from './megalib.ts';
 import { readNativeFits } from './native-fits.ts';
+import { isHdf5, withHdf5Table } from './tables/hdf5.ts';
+import type { Mapping } from './tables/mapping.ts';
+import { numbersOfText, type NumberTable } from './tables/number-table.ts';
+import { isRoot, readRootTable } from './tables/root.ts';
+import { tableObservation } from './tables/table-observation.ts';
+import { columnIndex, readNumberTable, readTextTable, type TextTable } from './tables/text-table.ts';
 
-export function openObservation(path: string): Observation {
-  using source = openSource(path);
-  if (!isFits(source)) throw new InputError('it is not a FITS event file');
-  return readNativeFits(readHdus(source));
+const HEAD_BYTES = 16_384;
+
+export interface Reading {
+  path: string;
+  instrument: () => Instrument;
+  /** Says what a table's columns are, or throws. */
+  mappingFor: (table: NumberTable) => Mapping;
+}
+
+interface Reader {
+  recognises(source: ByteSource, head: string): boolean;
+  read(source: ByteSource, reading: Reading): Observation | Promise<Observation>;
+}
+
+function fromTable(table: NumberTable, { mappingFor, instrument }: Reading): Promise<Observation> {
+  return tableObservation(table, mappingFor(table), instrument);
+}
+
+function tableInText(text: string) {
+  return readTextTable(text, (names) => columnIndex({ names }, 'FRONT_E') >= 0) ?? readNumberTable(text);
+}
+
+/** Files are known by their content, never by their names. The first reader that recognises one takes it. */
+const READERS: Reader[] = [
+  { recognises: (source) => isFits(source) && isTte(readHdus(source)), read: (source) => readTte(readHdus(source)) },
+  { recognises: isFits, read: (source) => readNativeFits(readHdus(source)) },
+  { recognises: isHdf5, read: (source, reading) => withHdf5Table(source, (table) => fromTable(table, reading)) },
+  { recognises: isRoot, read: async (source, reading) => fromTable(await readRootTable(source), reading) },
+  { recognises: (_, head) => isCat64ms(head), read: (source) => readCat64ms(textOf(source)) },
+  { recognises: (_, head) => isMegalib(head), read: (source, { path, instrument }) => readMegalib(path, textOf(source), instrument) },
+  {
+    recognises: (_, head) => tableInText(head) !== null,
+    read: (source, reading) => fromTable(numbersOfText(tableInText(textOf(source)) as TextTable), reading),
+  },
+];
+
+export async function openObservation(reading: Reading): Promise<Observation> {
+  using source = openSource(reading.path);
+  const head = textOf(source, HEAD_BYTES);
+  const reader = READERS.find((each) => each.recognises(source, head));
+  if (!reader) {
+    throw new InputError('it is not a kind of file that Burstlab reads: FITS, HDF5 or ROOT events, MEGAlib, BATSE cat64ms, or a table as UTF-8 text');
+  }
+  return await reader.read(source, reading);
 }

@@ -10,6 +10,8 @@ export interface WriteOptions {
   overwrite?: boolean;
   /** Skips the wait for the disk, for files that a seed can make again. */
   reproducible?: boolean;
+  /** Writes the bytes as they are, whatever the name ends in. */
+  verbatim?: boolean;
 }
 
 export function refuseExisting(path: string, overwrite = false): void {
@@ -17,7 +19,7 @@ export function refuseExisting(path: string, overwrite = false): void {
 }
 
 /** Writes the whole file or nothing, gzipped if its name ends in .gz. */
-export function writeAtomically(path: string, content: Content, { overwrite, reproducible }: WriteOptions = {}): void {
+export function writeAtomically(path: string, content: Content, { overwrite, reproducible, verbatim }: WriteOptions = {}): void {
   refuseExisting(path, overwrite);
   const pieces = typeof content === 'string' ? [Buffer.from(content)] : content;
   const temporary = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
@@ -25,7 +27,7 @@ export function writeAtomically(path: string, content: Content, { overwrite, rep
     mkdirSync(dirname(path), { recursive: true });
     const descriptor = openSync(temporary, 'wx');
     try {
-      for (const piece of path.endsWith('.gz') ? [gzipSync(Buffer.concat(pieces))] : pieces) writeFileSync(descriptor, piece);
+      for (const piece of path.endsWith('.gz') && !verbatim ? [gzipSync(Buffer.concat(pieces))] : pieces) writeFileSync(descriptor, piece);
       if (!reproducible) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

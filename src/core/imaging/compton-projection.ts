@@ -1,6 +1,7 @@
+import type { Cones } from '../events/cone-list.ts';
 import { tabulate } from '../math/arrays.ts';
 import { dot, RAD_PER_DEG } from '../sky/directions.ts';
-import type { Cones } from './cones.ts';
+
 import { blankImage, fieldDirection, pixelDirections, type Field, type FieldImage } from './field.ts';
 
 /** Each cone is drawn as a ring with this Gaussian width. */

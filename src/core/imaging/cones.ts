@@ -1,21 +1,11 @@
-import { rowsWhere, takeColumn, type EventList } from '../events/event-list.ts';
+import { emptyCones, setCone, takeCones, type Cones } from '../events/cone-list.ts';
+import { rowsWhere, type EventList } from '../events/event-list.ts';
 import { comptonCosine } from '../instrument/kinematics.ts';
 import { BGO, FRONT, REAR, SIDE } from '../instrument/segments.ts';
 import { RAD_PER_DEG, type Vec3 } from '../sky/directions.ts';
 
 /** Below this, most two-segment events are fluorescence and not scattering. */
 export const COMPTON_MIN_KEV = 150;
-
-/** Two-hit events in time order. The source lies at the Compton angle from the axis, which runs from the second hit to the first. */
-export interface Cones {
-  time: Float64Array;
-  axisX: Float32Array;
-  axisY: Float32Array;
-  axisZ: Float32Array;
-  cosine: Float32Array;
-  energyKev: Float32Array;
-  leverMm: Float32Array;
-}
 
 export interface SegmentCones extends Cones {
   /** The event's row in its list. */
@@ -24,30 +14,9 @@ export interface SegmentCones extends Cones {
   sequence: Uint16Array;
 }
 
-export function emptyCones(count: number): Cones {
-  const column = () => new Float32Array(count);
-  return { time: new Float64Array(count), axisX: column(), axisY: column(), axisZ: column(), cosine: column(), energyKev: column(), leverMm: column() };
-}
-
-export function takeCones<C extends Cones>(cones: C, rows: ArrayLike<number>): C {
-  return Object.fromEntries(Object.entries(cones).map(([name, column]) => [name, takeColumn(column as Float32Array, rows)])) as unknown as C;
-}
-
-/** Fills a row from two hits; `lever` runs from the second to the first, in mm. */
-export function setCone(cones: Cones, row: number, time: number, firstKev: number, secondKev: number, lever: Vec3): void {
-  const length = Math.sqrt(lever[0] ** 2 + lever[1] ** 2 + lever[2] ** 2);
-  cones.time[row] = time;
-  cones.axisX[row] = lever[0] / length;
-  cones.axisY[row] = lever[1] / length;
-  cones.axisZ[row] = lever[2] / length;
-  cones.cosine[row] = comptonCosine(firstKev, secondKev);
-  cones.energyKev[row] = firstKev + secondKev;
-  cones.leverMm[row] = length;
-}
-
 /**
  * Events in exactly two GAGG segments, above COMPTON_MIN_KEV, with no BGO hit. The hit nearer the sky is taken as the
- * first unless the kinematics forbid it; one of the two orders is always allowed below 511 keV or so, and others are dropped.
+ * first unless the kinematics forbid it. Events that neither order explains are dropped.
  */
 export function selectCones({ time, channels }: EventList): SegmentCones {
   const [front, rear, side, bgo] = [FRONT, REAR, SIDE, BGO].map((segment) => channels[4 * segment]);

@@ -3,7 +3,7 @@ import { boundsOf, boxesOf, type Instrument } from '../instrument/instrument.ts'
 import { pixelTable } from '../instrument/pixels.ts';
 import { BGO, FRONT, REAR, SIDE } from '../instrument/segments.ts';
 import { clamp } from '../math/arrays.ts';
-import { direction } from '../sky/directions.ts';
+import { direction, RAD_PER_DEG } from '../sky/directions.ts';
 import { blankImage, fieldPosition, pixelDirections, type Field, type FieldImage } from './field.ts';
 
 /** Above this the front layer lets through more than the pinhole does. */
@@ -67,4 +67,13 @@ export function backProjectPinhole(events: EventList, instrument: Instrument, fi
     }
   }
   return image;
+}
+
+/** How far off axis, in every azimuth, a source still lights the rear through a pinhole at least a third open. */
+export function pinholeFieldDeg(instrument: Instrument): number {
+  const [front, rear] = [FRONT, REAR].map((segment) => boundsOf(boxesOf(instrument, segment)));
+  const widest = Math.max(0, ...instrument.spec.pinholes.map(({ width }) => width));
+  const byThickness = ((2 / 3) * widest) / (front.high[2] - front.low[2]);
+  const byRear = Math.min(rear.high[0] - rear.low[0], rear.high[1] - rear.low[1]) / 2 / (front.high[2] - rear.high[2]);
+  return Math.max(1, Math.atan(Math.min(byThickness, byRear)) / RAD_PER_DEG);
 }

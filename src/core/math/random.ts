@@ -1,6 +1,11 @@
 import { createHash } from 'node:crypto';
 import { randomNormal, randomPoisson } from 'd3-random';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
+import { tabulate } from './arrays.ts';
+
+/** Away from zero, -ln u is read from a table, to 0.00003: photon transport needs millions a second. */
+const LOG_STEPS = 2048;
+const MINUS_LOG = tabulate(LOG_STEPS + 1, (step) => -Math.log(step / LOG_STEPS));
 
 /** A stream of random numbers named by its key. Different keys give independent streams, however alike they look. */
 export class Random {
@@ -28,7 +33,9 @@ export class Random {
   }
 
   exponential(): number {
-    return -Math.log(this.uniform());
+    const at = this.uniform() * LOG_STEPS;
+    const step = at | 0;
+    return step < LOG_STEPS / 32 ? -Math.log(at / LOG_STEPS) : MINUS_LOG[step] + (at - step) * (MINUS_LOG[step + 1] - MINUS_LOG[step]);
   }
 
   poisson(mean: number): number {

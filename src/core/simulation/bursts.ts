@@ -1,7 +1,8 @@
+import { InputError } from '../errors.ts';
 import type { Distribution } from '../math/distribution.ts';
 import type { Random } from '../math/random.ts';
-import { fromAngles, RAD_PER_DEG, type Direction } from '../sky/directions.ts';
-import { exposeToSource, type Exposure } from './illumination.ts';
+import { fromAngles, RAD_PER_DEG, separationDeg, type Direction } from '../sky/directions.ts';
+import { exposeToSource, NADIR_EARTH, type EarthView, type Exposure } from './illumination.ts';
 import { burstProfile, drawTimes } from './light-curves.ts';
 import type { Scenario } from './scenario.ts';
 import type { Spectrum } from './spectra.ts';
@@ -20,6 +21,19 @@ export function randomDirection(random: Random, thetaDeg: readonly number[], phi
   return fromAngles({ thetaDeg: Math.acos(cosine) / RAD_PER_DEG, phiDeg: random.between(phiDeg[0], phiDeg[1]) });
 }
 
+export function earthOf({ earthDeg }: Scenario): EarthView {
+  return earthDeg ? { ...NADIR_EARTH, centre: fromAngles({ thetaDeg: earthDeg[0], phiDeg: earthDeg[1] }) } : NADIR_EARTH;
+}
+
+function visibleDirection(random: Random, scenario: Scenario): Direction<'instrument'> {
+  const { centre, radiusDeg } = earthOf(scenario);
+  for (let tries = 0; tries < 10_000; tries++) {
+    const toward = randomDirection(random, scenario.thetaDeg, scenario.phiDeg);
+    if (!scenario.earthDeg || scenario.flux === 0 || separationDeg(toward, centre) > radiusDeg) return toward;
+  }
+  throw new InputError('the Earth hides every direction that the burst may come from');
+}
+
 function drawSpectrum(random: Random, scenario: Scenario): Spectrum {
   const kind = scenario.spectrum;
   if (kind === 'line') return { kind, energyKev: scenario.lineKev };
@@ -31,7 +45,7 @@ function drawSpectrum(random: Random, scenario: Scenario): Spectrum {
 
 export function drawBurst(random: Random, scenario: Scenario, durationS: number): SimulatedBurst {
   return {
-    toward: randomDirection(random, scenario.thetaDeg, scenario.phiDeg),
+    toward: visibleDirection(random, scenario),
     spectrum: drawSpectrum(random, scenario),
     profile: burstProfile(random, scenario.shape, durationS),
     fluence: scenario.flux * durationS,

@@ -4,7 +4,7 @@ import { vec3 } from '../instrument/instrument.ts';
 import { sum } from '../math/arrays.ts';
 import type { Random } from '../math/random.ts';
 import { direction, RAD_PER_DEG, type Direction, type Vec3 } from '../sky/directions.ts';
-import { energyDistribution, FLUX_BAND_KEV, photonsIn, type Spectrum } from './spectra.ts';
+import { energyDistribution, FLUX_BAND_KEV, photonsIn, type Continuum, type Spectrum } from './spectra.ts';
 import type { Transport } from './transport.ts';
 
 /** Called after each photon that gave a hit; the transport's readout holds the rest. */
@@ -57,6 +57,16 @@ export function shineBeam(transport: Transport, random: Random, toward: Vec3, sp
   }
 }
 
+/** An isotropic intensity I sends π I photons a second through each unit of surface. */
+function wholeSkyRate(transport: Transport, { spectrum, at100Kev }: { spectrum: Continuum; at100Kev: number }): number {
+  return Math.PI * at100Kev * photonsIn(spectrum, FLUX_BAND_KEV) * 2 * sum(faceAreas(transport));
+}
+
+/** The most photons that a second of background can need. */
+export function backgroundPhotonRate(transport: Transport): number {
+  return Math.max(wholeSkyRate(transport, CXB), wholeSkyRate(transport, ALBEDO));
+}
+
 /** Heads the primary inwards through a random face, by the cosine law. Returns the axis across which that face lies. */
 function aimIsotropically({ primary }: Transport, random: Random, faces: Vec3): number {
   let u: number, v: number;
@@ -84,10 +94,9 @@ export function shineBackground(transport: Transport, random: Random, earth: Ear
   const { primary } = transport;
   const [cxb, albedo] = [CXB, ALBEDO].map(({ spectrum, at100Kev }) => ({
     energies: energyDistribution(spectrum),
-    // An isotropic intensity I sends π I photons a second through each unit of surface.
-    rate: Math.PI * at100Kev * photonsIn(spectrum, FLUX_BAND_KEV) * 2 * sum(faces),
+    rate: wholeSkyRate(transport, { spectrum, at100Kev }),
   }));
-  const brighter = Math.max(cxb.rate, albedo.rate);
+  const brighter = backgroundPhotonRate(transport);
   let photons = 0;
   for (let tries = random.poisson(brighter * seconds); tries > 0; tries--) {
     const axis = aimIsotropically(transport, random, faces);
@@ -119,7 +128,7 @@ export function exposeToSource(transport: Transport, random: Random, toward: Dir
 }
 
 export function exposeToBackground(transport: Transport, random: Random, earth: EarthView, seconds: number): Exposure {
-  const builder = new EventBuilder();
+  const builder = new EventBuilder(0.4 * backgroundPhotonRate(transport) * seconds);
   const photons = shineBackground(transport, random, earth, seconds, (mask) => {
     transport.readout.record(mask, 0, builder);
   });

@@ -102,7 +102,8 @@ export class Material {
     const ratio = 1 + (energyKev / ELECTRON_REST_KEV) * (1 - cosine);
     const momentum = FINE_STRUCTURE * this.electronMomentum.quantile(random.uniform());
     const squared = momentum * momentum;
-    const [a, b] = [ratio * ratio - squared, ratio - squared * cosine];
+    const a = ratio * ratio - squared;
+    const b = ratio - squared * cosine;
     const shifted = (energyKev * (b + Math.sign(momentum) * Math.sqrt(b * b - a * (1 - squared)))) / a;
     return shifted < energyKev ? shifted : energyKev / ratio;
   }

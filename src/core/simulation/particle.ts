@@ -1,6 +1,8 @@
-import { clamp, lowerBound } from '../math/arrays.ts';
 import type { Random } from '../math/random.ts';
-import { OUTSIDE, type Voxels } from './voxels.ts';
+import { OUTSIDE, type Axis, type Voxels } from './voxels.ts';
+
+/** Keeps a heading along an axis from dividing by zero. */
+const TINY = 1e-300;
 
 /** A position and a heading within the voxels. One object is reused for each generation of secondaries. */
 export class Particle {
@@ -15,22 +17,23 @@ export class Particle {
   private i = 0;
   private j = 0;
   private k = 0;
+  private readonly axes: Axis[];
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
   private readonly zs: Float64Array;
   private readonly boxAt: Int16Array;
 
-  constructor({ planes, boxAt }: Voxels) {
-    [this.xs, this.ys, this.zs] = planes;
+  constructor({ axes, boxAt }: Voxels) {
+    this.axes = axes;
+    [this.xs, this.ys, this.zs] = axes.map(({ planes }) => planes);
     this.boxAt = boxAt;
   }
 
   /** Finds the voxel after x, y and z have been set to a point in or on the instrument's bounds. */
   locate(): void {
-    const { xs, ys, zs } = this;
-    this.i = clamp(lowerBound(xs, this.x) - 1, 1, xs.length - 3);
-    this.j = clamp(lowerBound(ys, this.y) - 1, 1, ys.length - 3);
-    this.k = clamp(lowerBound(zs, this.z) - 1, 1, zs.length - 3);
+    this.i = this.axes[0].voxelAt(this.x);
+    this.j = this.axes[1].voxelAt(this.y);
+    this.k = this.axes[2].voxelAt(this.z);
   }
 
   startAt(parent: Particle): void {
@@ -52,9 +55,14 @@ export class Particle {
    */
   fly(depth: number, perMm: Float64Array, row: number, stopAtSurface: boolean): number {
     const { xs, ys, zs, boxAt, x, y, z, dx, dy, dz } = this;
-    const [strideY, strideX] = [zs.length - 1, (zs.length - 1) * (ys.length - 1)];
-    const [upX, upY, upZ] = [dx >= 0 ? 1 : 0, dy >= 0 ? 1 : 0, dz >= 0 ? 1 : 0];
-    const [overX, overY, overZ] = [1 / (dx || 1e-30), 1 / (dy || 1e-30), 1 / (dz || 1e-30)];
+    const strideY = zs.length - 1;
+    const strideX = strideY * (ys.length - 1);
+    const upX = Number(dx >= 0);
+    const upY = Number(dy >= 0);
+    const upZ = Number(dz >= 0);
+    const overX = 1 / (dx + TINY);
+    const overY = 1 / (dy + TINY);
+    const overZ = 1 / (dz + TINY);
     let { i, j, k } = this;
     let toX = (xs[i + upX] - x) * overX;
     let toY = (ys[j + upY] - y) * overY;
@@ -117,7 +125,9 @@ export class Particle {
 
   /** Heads along `a` times its heading plus `b` times the other's. */
   combineHeading(a: number, other: Particle, b: number): void {
-    const [dx, dy, dz] = [a * this.dx + b * other.dx, a * this.dy + b * other.dy, a * this.dz + b * other.dz];
+    const dx = a * this.dx + b * other.dx;
+    const dy = a * this.dy + b * other.dy;
+    const dz = a * this.dz + b * other.dz;
     const scale = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
     this.dx = dx * scale;
     this.dy = dy * scale;

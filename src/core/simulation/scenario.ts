@@ -1,14 +1,14 @@
 import { z } from 'zod';
+import { partSchema } from '../instrument/calibration.ts';
 import { SHAPES } from './light-curves.ts';
+
+export const SPECTRUM_KINDS = ['power-law', 'cutoff', 'band', 'line'] as const;
 
 const span = (low: number, high: number) =>
   z.tuple([z.number().min(low).max(high), z.number().min(low).max(high)]).refine(([a, b]) => a <= b, 'the range must ascend');
 
-export const faultSchema = z.object({
+const faultSchema = partSchema.extend({
   kind: z.enum(['hot', 'dead', 'gain']),
-  box: z.string(),
-  /** Without it, the fault is the whole box's. */
-  pixel: z.tuple([z.int().min(0), z.int().min(0), z.int().min(0)]).optional(),
   /** For hot, events a second; for gain, measured over true energy. */
   value: z.number().min(0).max(1e5).default(0),
 });
@@ -21,7 +21,7 @@ export const scenarioSchema = z.object({
   thetaDeg: span(0, 180).default([0, 30]),
   phiDeg: span(0, 360).default([0, 360]),
   shape: z.enum(SHAPES).default('box'),
-  spectrum: z.enum(['power-law', 'cutoff', 'band', 'line']).default('power-law'),
+  spectrum: z.enum(SPECTRUM_KINDS).default('power-law'),
   /** By default the paper's range for power laws, and -1.5 to -0.5 below a peak. */
   index: span(-6, 2).optional(),
   peakKev: span(10, 10_000).default([100, 600]),
@@ -31,8 +31,8 @@ export const scenarioSchema = z.object({
   /** The background's rate over the paper's. */
   background: z.number().min(0).default(1),
   drift: z.number().min(-2).max(2).default(0),
-  /** Theta and phi of the Earth's centre. */
-  earthDeg: z.tuple([z.number().min(0).max(180), z.number()]).default([180, 0]),
+  /** Theta and phi of the Earth's centre. If given, the files record it and no burst is put behind it. */
+  earthDeg: z.tuple([z.number().min(0).max(180), z.number()]).optional(),
   faults: z.array(faultSchema).default([]),
 }).refine(({ spectrum, index }) => !index || index[0] > -2 || !['cutoff', 'band'].includes(spectrum), {
   path: ['index'],

@@ -2,18 +2,44 @@ import { InputError } from '../errors.ts';
 import type { Instrument } from '../instrument/instrument.ts';
 import { contains } from '../instrument/pixels.ts';
 import { FRONT } from '../instrument/segments.ts';
+import { clamp, lowerBound } from '../math/arrays.ts';
 
 const MAX_VOXELS = 20_000_000;
 
 export const VACUUM = -1;
 export const OUTSIDE = -2;
 
+const GUIDE_STEPS = 4096;
+
+export class Axis {
+  /** They start with -Infinity and end with Infinity; voxel i lies from plane i to i + 1. */
+  readonly planes: Float64Array;
+  private readonly guide: Int16Array;
+  private readonly stepsPerMm: number;
+
+  constructor(planes: Float64Array) {
+    this.planes = planes;
+    this.stepsPerMm = GUIDE_STEPS / (planes[planes.length - 2] - planes[1]);
+    this.guide = new Int16Array(GUIDE_STEPS + 1).map((_, step) => {
+      return clamp(lowerBound(planes, planes[1] + step / this.stepsPerMm) - 1, 1, planes.length - 3);
+    });
+  }
+
+  /** For a point within the instrument's bounds, or on them. */
+  voxelAt(at: number): number {
+    const { planes } = this;
+    let i = this.guide[((at - planes[1]) * this.stepsPerMm) | 0];
+    while (planes[i + 1] < at && i < planes.length - 3) i++;
+    return i;
+  }
+}
+
 /**
  * The instrument cut up by every plane in which a box or a pinhole has a face, so that each voxel is of one box or
- * empty. A layer of OUTSIDE voxels surrounds it; the planes start with -Infinity, so voxel i lies from plane i to i + 1.
+ * empty. A layer of OUTSIDE voxels surrounds it.
  */
 export interface Voxels {
-  planes: [Float64Array, Float64Array, Float64Array];
+  axes: Axis[];
   /** The index of each voxel's box, with z running fastest. */
   boxAt: Int16Array;
 }
@@ -39,5 +65,5 @@ export function voxelise({ boxes, spec: { pinholes } }: Instrument): Voxels {
       }
     }
   }
-  return { planes: [xs, ys, zs], boxAt };
+  return { axes: [xs, ys, zs].map((planes) => new Axis(planes)), boxAt };
 }

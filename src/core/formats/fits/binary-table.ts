@@ -64,7 +64,7 @@ export function scalarColumn(table: BinaryTable, name: string): Column {
   return column;
 }
 
-type Target = Float32Array | Float64Array;
+type Target = Float32Array | Float64Array | Int32Array | Uint8Array;
 type Decoder = (view: DataView, at: number, stride: number, into: Target, from: number, to: number) => void;
 
 // One loop for each type, so that each compiles to plain loads.

@@ -1,6 +1,7 @@
 import { formatHeader, padded, type Cards } from './header.ts';
 
 const FORMS = {
+  B: { bytes: 1, write: (view: DataView, at: number, value: number) => { view.setUint8(at, value); } },
   I: { bytes: 2, write: (view: DataView, at: number, value: number) => { view.setInt16(at, value); } },
   J: { bytes: 4, write: (view: DataView, at: number, value: number) => { view.setInt32(at, value); } },
   K: { bytes: 8, write: (view: DataView, at: number, value: number) => { view.setBigInt64(at, BigInt(value)); } },

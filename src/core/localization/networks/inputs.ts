@@ -68,3 +68,8 @@ export function networkInputs(events: EventList, instrument: Instrument, setting
 export function targetImage(field: Field, source: Direction<'instrument'>): FieldImage {
   return imageOf(field, (toward) => Math.exp((dot(toward, source) - 1) / (TARGET_SIGMA_DEG * RAD_PER_DEG) ** 2));
 }
+
+/** The inputs for a window with no events. */
+export function blankInputs({ size }: Field): NetworkInputs {
+  return { images: new Float32Array(2 * size ** 2), events: new Float32Array(CHANNEL_NAMES.length) };
+}

@@ -1,0 +1,19 @@
+import vue from '@vitejs/plugin-vue';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command line and the analysis process also run under plain Node.
+      target: 'node24',
+      rolldownOptions: {
+        input: { index: 'src/main/index.ts', analysis: 'src/main/analysis/process.ts', cli: 'src/cli/index.ts' },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload script can't be a module.
+    build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
+  },
+  renderer: { plugins: [vue()], build: { minify: true, chunkSizeWarningLimit: 2000 } },
+});

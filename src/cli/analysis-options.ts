@@ -1,0 +1,64 @@
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { InputError } from '../core/errors.ts';
+import type { Interval } from '../core/events/intervals.ts';
+import type { Mapping } from '../core/formats/tables/mapping.ts';
+import { NO_CALIBRATION, type Calibration, type Part } from '../core/instrument/calibration.ts';
+import { METHOD_NAMES, settingsSchema, type MethodName, type Settings } from '../core/localization/settings.ts';
+import { validated } from '../core/validation.ts';
+import { sourceSchema, type Source } from '../main/analysis/source.ts';
+import { Store } from '../main/history/database.ts';
+import { savedCalibrations } from '../main/history/documents.ts';
+import { angle, instrumentOption, jsonOption, mapping, part, path, several, threadsOption } from './options.ts';
+
+export interface ReadingOptions {
+  json?: boolean;
+  threads?: number;
+  instrument?: string;
+  attitude?: string;
+  columns?: Mapping;
+  calibration?: string;
+  mask?: Part[];
+}
+
+/** The options of every command that reads event files. */
+export function withReadingOptions(command: Command): Command {
+  return command
+    .addOption(instrumentOption())
+    .option('--attitude <file>', 'a FITS or CSV table of the pointing over time', path)
+    .option('--columns <mapping>', "what a table's columns are, as ROLE=COLUMN:UNIT,...; kept for tables like it", mapping)
+    .option('--calibration <name>', 'apply a saved calibration')
+    .option('--mask <part>', 'leave out a segment, a box, or a pixel as BOX:I,J,K (repeatable)', several(part))
+    .addOption(threadsOption())
+    .addOption(jsonOption());
+}
+
+export function sourceOf(file: string, { instrument, attitude, columns }: ReadingOptions): Source {
+  return sourceSchema.parse({ file: resolve(file), instrument, attitude, columns });
+}
+
+export function calibrationOf({ calibration: name, mask = [] }: ReadingOptions): Calibration {
+  const saved = name === undefined ? NO_CALIBRATION : savedCalibrations(new Store()).find((each) => each.name === name);
+  if (!saved) throw new InputError(`there is no saved calibration named "${String(name)}"`);
+  return { ...saved, masks: [...saved.masks, ...mask] };
+}
+
+export interface MethodOptions extends ReadingOptions {
+  method?: MethodName;
+  model?: string;
+  maxTheta?: number;
+  window?: Interval;
+  background?: Interval[];
+}
+
+export function withMethodOptions(command: Command): Command {
+  return withReadingOptions(command)
+    .addOption(new Option('--method <name>', 'default: the most accurate that suits the file').choices(METHOD_NAMES))
+    .option('--model <name>', 'a model of the bank, not the nearest')
+    .option('--max-theta <deg>', 'the source lies within this angle of the boresight (default: anywhere)', angle);
+}
+
+export function settingsOf(options: MethodOptions): Settings {
+  const { method, model, maxTheta, window, background } = options;
+  return validated(settingsSchema, { method, model, window, background, maxThetaDeg: maxTheta, calibration: calibrationOf(options) });
+}

@@ -1,0 +1,41 @@
+import { Command } from 'commander';
+import type { Interval } from '../../core/events/intervals.ts';
+import { toUtc } from '../../core/sky/clock.ts';
+import type { Burst } from '../../core/timing/bursts.ts';
+import { withError } from '../../core/wording.ts';
+import { calibrationOf, sourceOf, withReadingOptions, type ReadingOptions } from '../analysis-options.ts';
+import { interval, path } from '../options.ts';
+import { reportFiles } from '../output.ts';
+
+function fieldsOf({ window: [start, stop], t90, t90Error, t90Start, t50, t50Error, t50Start, significance }: Burst) {
+  return { start, stop, t90, t90Error, t90Start, t50, t50Error, t50Start, significance };
+}
+
+function textOf({ t90, t90Error, t90Start, t50, t50Error, significance }: Burst): string {
+  return `T90 ${withError(t90, t90Error)} s from ${t90Start.toFixed(3)}, T50 ${withError(t50, t50Error)} s, ${significance.toFixed(1)}σ`;
+}
+
+export const duration = withReadingOptions(new Command('duration'))
+  .description('find the bursts in each file, and measure T90 and T50')
+  .argument('<files...>')
+  .option('--band <lo:hi>', 'count only this band, in keV', interval)
+  .option('--combine', 'the files are GBM detectors, to be added into one light curve')
+  .action(async (files: string[], options: ReadingOptions & { band?: Interval; combine?: boolean }) => {
+    const calibration = calibrationOf(options);
+    const combinedWith = options.combine ? files.slice(1).map(path) : [];
+    await reportFiles(
+      options.combine ? [files[0]] : files,
+      options,
+      (file, analyst) => analyst.run('bursts', { source: { ...sourceOf(file, options), combinedWith }, calibration, bandKev: options.band ?? null }),
+      ({ bursts, clock, warnings }) => {
+        if (bursts.length === 0) return { fields: { detected: false }, text: 'no burst', warnings };
+        const [strongest, ...others] = bursts;
+        const utc = clock && toUtc(clock, strongest.t90Start);
+        return {
+          fields: { detected: true, ...fieldsOf(strongest), utc, otherBursts: others.map(fieldsOf) },
+          text: bursts.map(textOf).join('\n  and '),
+          warnings: [...warnings, ...strongest.warnings],
+        };
+      },
+    );
+  });

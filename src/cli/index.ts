@@ -1,0 +1,34 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { InputError } from '../core/errors.ts';
+import { catalog } from './commands/catalog.ts';
+import { doctor } from './commands/doctor.ts';
+import { duration } from './commands/duration.ts';
+import { evaluate } from './commands/evaluate.ts';
+import { exportResult } from './commands/export.ts';
+import { health } from './commands/health.ts';
+import { history } from './commands/history.ts';
+import { lightcurve } from './commands/lightcurve.ts';
+import { localize } from './commands/localize.ts';
+import { open } from './commands/open.ts';
+import { response } from './commands/response.ts';
+import { serve } from './commands/serve.ts';
+import { simulate } from './commands/simulate.ts';
+import { skymap } from './commands/skymap.ts';
+import { trainingSet } from './commands/training-set.ts';
+import { warn } from './output.ts';
+
+const program = new Command('burstlab').description(manifest.description).version(manifest.version);
+const analysis = [duration, localize, lightcurve, health, history, exportResult, skymap, catalog];
+for (const command of [open, serve, ...analysis, simulate, evaluate, response, trainingSet, doctor]) program.addCommand(command);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, 'open']);
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  warn(`burstlab: ${error.message}`);
+  process.exitCode = 1;
+}

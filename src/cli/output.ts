@@ -1,0 +1,67 @@
+import { SingleBar } from 'cli-progress';
+import { messageOf } from '../core/errors.ts';
+import type { Analyst } from '../main/analysis/analyst.ts';
+import { inParallel } from '../main/analysis/pool.ts';
+
+export function print(json: boolean | undefined, fields: object, text: () => string): void {
+  process.stdout.write(`${json ? JSON.stringify(fields) : text()}\n`);
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${message}\n`);
+}
+
+/** On standard error: a bar on a terminal, and otherwise a line every ten seconds. */
+export async function withProgress(label: string, total: number, work: (tick: () => void) => Promise<void>): Promise<void> {
+  const format = `${label} [{bar}] {value}/{total}, {duration_formatted}`;
+  const bar = new SingleBar({ format, stream: process.stderr, noTTYOutput: true, notTTYSchedule: 10_000 });
+  bar.start(total, 0);
+  try {
+    await work(() => {
+      bar.increment();
+    });
+  } finally {
+    bar.stop();
+  }
+}
+
+export function reportFailure(json: boolean | undefined, file: string, cause: string): void {
+  const error = `${file}: ${cause}`;
+  if (json) print(json, { file, error }, () => error);
+  warn(error);
+  process.exitCode = 1;
+}
+
+export interface Report {
+  fields: object;
+  text: string;
+  warnings: string[];
+}
+
+/** Starting a second process costs about as much as this many small files. */
+const FILES_WORTH_A_POOL = 4;
+
+/** Analyses files in parallel and reports them in order. A file that fails is reported as such, and the others go on. */
+export async function reportFiles<T>(
+  files: string[],
+  { json, threads }: { json?: boolean; threads?: number },
+  analyse: (file: string, analyst: Analyst) => Promise<T>,
+  report: (output: T, file: string) => Report,
+): Promise<void> {
+  await inParallel(
+    files,
+    threads ?? (files.length < FILES_WORTH_A_POOL ? 1 : undefined),
+    (file, analyst) => analyse(file, analyst).then((output) => ({ output }), (failure: unknown) => ({ failure })),
+    (outcome, index) => {
+      const file = files[index];
+      try {
+        if ('failure' in outcome) throw outcome.failure;
+        const { fields, text, warnings } = report(outcome.output, file);
+        print(json, { file, ...fields }, () => `${file}: ${text}`);
+        for (const warning of warnings) warn(`${file}: warning: ${warning}`);
+      } catch (failure) {
+        reportFailure(json, file, messageOf(failure));
+      }
+    },
+  );
+}

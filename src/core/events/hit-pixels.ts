@@ -1,0 +1,49 @@
+import { InputError } from '../errors.ts';
+import { energyFactors, type Calibration } from '../instrument/calibration.ts';
+import type { Instrument } from '../instrument/instrument.ts';
+import { pixelTable } from '../instrument/pixels.ts';
+import { SEGMENTS } from '../instrument/segments.ts';
+import { rowsWhere, segmentColumns, takeRows, type EventList } from './event-list.ts';
+
+/** More hits than this share outside the instrument's boxes means another instrument, or other units. */
+const STRAY_SHARE = 0.02;
+
+export const NO_HIT = -1;
+export const STRAY = -2;
+
+/** For each segment, the pixel of each event's hit, or NO_HIT or STRAY. */
+export function hitPixels(events: EventList, instrument: Instrument): Int32Array[] {
+  const table = pixelTable(instrument);
+  return SEGMENTS.map((name, segment) => {
+    const { energy, x, y, z } = segmentColumns(events, segment);
+    const pixels = new Int32Array(energy.length).fill(NO_HIT);
+    let [hits, strays] = [0, 0];
+    for (let row = 0; row < pixels.length; row++) {
+      if (energy[row] === 0) continue;
+      const pixel = table.at(segment, x[row], y[row], z[row]);
+      pixels[row] = pixel < 0 ? STRAY : pixel;
+      hits++;
+      if (pixel < 0) strays++;
+    }
+    if (strays > 2 + STRAY_SHARE * hits) {
+      throw new InputError(
+        `${strays} of its ${hits} ${name} hits lie outside the ${name} boxes of "${instrument.spec.name}"; check the instrument file, and that positions are in mm`,
+      );
+    }
+    return pixels;
+  });
+}
+
+/** Corrects the gains, and leaves out every event with a hit in a masked pixel. */
+export function calibrated(events: EventList, instrument: Instrument, calibration: Calibration): EventList {
+  if (calibration.masks.length + calibration.gains.length === 0) return events;
+  const factors = energyFactors(instrument, calibration);
+  const pixels = hitPixels(events, instrument);
+  const rows = rowsWhere(events.time.length, (row) => pixels.every((each) => each[row] < 0 || factors[each[row]] > 0));
+  const kept = takeRows(events, rows);
+  pixels.forEach((each, segment) => {
+    const { energy } = segmentColumns(kept, segment);
+    for (let i = 0; i < rows.length; i++) if (each[rows[i]] >= 0) energy[i] *= factors[each[rows[i]]];
+  });
+  return kept;
+}

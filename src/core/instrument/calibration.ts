@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { InputError } from '../errors.ts';
+import type { Instrument } from './instrument.ts';
+import { pixelOf } from './pixels.ts';
+import { SEGMENTS } from './segments.ts';
+
+/** A segment or a box by its name, or one pixel of a box. */
+export const partSchema = z.object({
+  box: z.string(),
+  pixel: z.tuple([z.int().min(0), z.int().min(0), z.int().min(0)]).optional(),
+});
+
+export const calibrationSchema = z.object({
+  name: z.string().max(200).default(''),
+  masks: z.array(partSchema).default([]),
+  /** Measured over true energy. Analyses divide by it. */
+  gains: z.array(partSchema.extend({ gain: z.number().min(0.2).max(5) })).default([]),
+});
+
+export type Part = z.infer<typeof partSchema>;
+export type Calibration = z.infer<typeof calibrationSchema>;
+
+export const NO_CALIBRATION: Calibration = { name: '', masks: [], gains: [] };
+
+/** The pixels of a part, as ranges from the first number up to the second. */
+export function pixelRanges({ boxes }: Instrument, { box: name, pixel }: Part): [number, number][] {
+  const named = boxes.filter((box) => box.segment >= 0 && (box.name === name || (!pixel && SEGMENTS[box.segment] === name)));
+  if (named.length === 0) throw new InputError(`the instrument has no active box${pixel ? '' : ' or segment'} named "${name}"`);
+  if (!pixel) return named.map((box) => [box.firstPixel, box.firstPixel + box.pixelCount]);
+  if (pixel.some((index, k) => index >= named[0].pixels[k])) {
+    throw new InputError(`${name} has ${named[0].pixels.join(' × ')} pixels, so [${pixel.join(', ')}] is not one of them`);
+  }
+  return [[pixelOf(named[0], pixel), pixelOf(named[0], pixel) + 1]];
+}
+
+/** For each pixel, what its energies are multiplied by: 0 where it is masked. */
+export function energyFactors(instrument: Instrument, { masks, gains }: Calibration): Float32Array {
+  const factors = new Float32Array(instrument.pixelCount).fill(1);
+  for (const part of gains) for (const [from, to] of pixelRanges(instrument, part)) factors.fill(1 / part.gain, from, to);
+  for (const part of masks) for (const [from, to] of pixelRanges(instrument, part)) factors.fill(0, from, to);
+  return factors;
+}

@@ -1,0 +1,65 @@
+import { eventsIn, type EventList } from '../../events/event-list.ts';
+import { armDeg, selectCones, type SegmentCones } from '../../imaging/cones.ts';
+import { sum } from '../../math/arrays.ts';
+import { direction, type Vec3 } from '../../sky/directions.ts';
+import { CONE_CELLS } from '../response/cells.ts';
+import { cellOfClass, coneClass, ringValue } from '../response/cone-classes.ts';
+import type { Response } from '../response/response.ts';
+import type { SourceFit } from './source-fit.ts';
+import type { WeightedInterval } from './time-weights.ts';
+
+/** With this many cones from the burst, the tabulated rings' own error equals the statistical one. Set on Geant4 bursts. */
+const TRUSTED_CONES = Number(process.env.TC ?? 300);
+
+/** Beyond this many cones the term is limited by that error, so it takes an even sample. */
+const MOST_CONES = 3000;
+
+/**
+ * The log likelihood of the Compton cones' geometry, given their number in each cell: each is the burst's, with the
+ * ring's profile, or the background's. It varies slowly, so it is interpolated between nodes.
+ */
+export class ConeTerm {
+  private readonly response: Response;
+  private readonly parts: { cones: SegmentCones; classes: Int32Array; weight: number }[];
+  private readonly burstShare: Float64Array;
+  private readonly stride: number;
+  private readonly byNode: Float64Array;
+
+  constructor(response: Response, events: EventList, on: WeightedInterval[], { signal, background }: SourceFit) {
+    this.response = response;
+    const tempering = 1 / (1 + sum(signal, 0, CONE_CELLS) / TRUSTED_CONES);
+    this.parts = on.map(({ interval, weight }) => {
+      const cones = selectCones(eventsIn(events, interval));
+      return { cones, classes: Int32Array.from(cones.time, (_, row) => coneClass(cones, row)), weight: weight * tempering };
+    });
+    this.stride = Math.ceil((1 + sum(this.parts.map(({ classes }) => classes.length))) / MOST_CONES);
+    this.burstShare = signal.slice(0, CONE_CELLS).map((each, cell) => each / (each + background[cell] + 1e-30));
+    this.byNode = new Float64Array(response.rates.grid.size).fill(NaN);
+  }
+
+  private atNode(node: number): number {
+    const { rates, tables } = this.response;
+    const toward = direction(rates.grid.point(node));
+    const means = this.response.rateRow(node).row * CONE_CELLS;
+    let total = 0;
+    for (const { cones, classes, weight } of this.parts) {
+      for (let row = 0; row < classes.length; row += this.stride) {
+        const cell = cellOfClass(classes[row]);
+        const ratio = ringValue(tables.ringRatio, classes[row], armDeg(cones, row, toward)) / tables.ringMean[means + cell];
+        total += weight * Math.log(1 + this.burstShare[cell] * (ratio - 1));
+      }
+    }
+    return (this.byNode[node] = total * this.stride);
+  }
+
+  at(toward: Vec3): number {
+    const { grid } = this.response.rates;
+    grid.locate(toward);
+    let total = 0;
+    for (let corner = 0; corner < 3; corner++) {
+      const node = grid.corners[corner];
+      total += grid.shares[corner] * (Number.isNaN(this.byNode[node]) ? this.atNode(node) : this.byNode[node]);
+    }
+    return total;
+  }
+}

@@ -1,0 +1,56 @@
+import type { EventList } from '../../events/event-list.ts';
+import type { Interval } from '../../events/intervals.ts';
+import type { Direction } from '../../sky/directions.ts';
+import type { WindowCurve } from '../../timing/bursts.ts';
+import type { Response } from '../response/response.ts';
+import { modelBackground } from './background-model.ts';
+import { ConeTerm } from './cone-term.ts';
+import { countEvents } from './counts.ts';
+import { liveShares } from './live-shares.ts';
+import { PatternTerm } from './pattern-term.ts';
+import { fitSource, type SourceFit } from './source-fit.ts';
+import { timeWeights, type TimeWeights } from './time-weights.ts';
+
+type Toward = Direction<'instrument'>;
+
+/** χ² for each degree of freedom above which the model is taken to be wrong, and the likelihood is widened to match. */
+export const TOLERATED_MISFIT = 1.35;
+
+/** A stretch of a burst during which the instrument holds still. */
+export interface Stare {
+  events: EventList;
+  gti: Interval[];
+  measured: WindowCurve;
+  quiet: Interval[];
+  /** 1 or 0 for each pixel. */
+  live: Uint8Array;
+}
+
+/** The log likelihood of a stare's events for directions in the instrument's frame, as the sum of three terms. */
+export class StareLikelihood {
+  readonly fit: SourceFit;
+  readonly weights: TimeWeights;
+  private readonly cones: ConeTerm;
+  private readonly pattern: PatternTerm;
+  private readonly tempering: number;
+
+  constructor(response: Response, { events, gti, measured, quiet, live }: Stare, allowed: (toward: Toward) => boolean) {
+    this.weights = timeWeights(measured, gti, quiet);
+    const on = countEvents(events, this.weights.on, response);
+    const liveShare = liveShares(response, live);
+    const background = modelBackground(response, countEvents(events, this.weights.off, response), this.weights, liveShare);
+    this.fit = fitSource(response, { cells: response.layout.cells, counts: on.byCell, background, liveShare }, allowed);
+    this.cones = new ConeTerm(response, events, this.weights.on, this.fit);
+    this.pattern = new PatternTerm(response, on, background, this.fit, live);
+    // What the cells' scatter leaves unexplained is correlated between them, so it counts for more than its χ².
+    this.tempering = Math.min(1, TOLERATED_MISFIT / this.fit.misfit) ** 2;
+  }
+
+  broad(toward: Toward): number {
+    return this.tempering * this.fit.rates.at(toward);
+  }
+
+  sharp(toward: Toward): number {
+    return Math.sqrt(this.tempering) * (Number(process.env.WC ?? 1) * this.cones.at(toward) + Number(process.env.WP ?? 1) * this.pattern.at(toward));
+  }
+}

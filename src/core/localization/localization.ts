@@ -1,0 +1,57 @@
+import type { Interval } from '../events/intervals.ts';
+import type { Earth } from '../events/observation.ts';
+import type { FieldImage } from '../imaging/field.ts';
+import type { Axes } from '../sky/attitude.ts';
+import { fromAngles, fromLonLat, type Direction } from '../sky/directions.ts';
+import type { SkyMap } from '../sky/sky-map.ts';
+import type { ModelUse } from './method.ts';
+import type { MethodName } from './settings.ts';
+
+/** A position as it is printed and stored. docs/command-line.md gives each field's meaning and unit. */
+export interface Localization {
+  detected: true;
+  method: MethodName;
+  window: Interval;
+  theta: number;
+  phi: number;
+  ra: number | null;
+  dec: number | null;
+  area50: number | null;
+  area90: number | null;
+  radius90: number | null;
+  flux: number | null;
+  fluxError: number | null;
+  fluence: number | null;
+  index: number | null;
+  indexError: number | null;
+  peakKev: number | null;
+  /** Null for a steady source, and for a file without times. */
+  t90: number | null;
+  t90Error: number | null;
+  t90Start: number | null;
+  significance: number;
+  utc: string | null;
+  background: Interval[];
+  model: ModelUse | null;
+  simulated: boolean;
+  warnings: string[];
+}
+
+/** What a sky view needs to draw a localization. */
+export interface Maps {
+  /** In ICRS where there are axes, and in the instrument's frame where not. */
+  posterior: SkyMap | null;
+  image: FieldImage | null;
+  axes: Axes | null;
+  earth: Earth | null;
+}
+
+export interface Localized {
+  result: Localization;
+  maps: Maps;
+}
+
+/** A result's position in the frame of its maps. */
+export function mapPosition({ theta, phi, ra, dec }: Pick<Localization, 'theta' | 'phi' | 'ra' | 'dec'>): Direction {
+  return ra === null || dec === null ? fromAngles({ thetaDeg: theta, phiDeg: phi }) : fromLonLat(ra, dec);
+}

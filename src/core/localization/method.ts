@@ -1,0 +1,86 @@
+import type { Interval } from '../events/intervals.ts';
+import type { Observation } from '../events/observation.ts';
+import type { FieldImage } from '../imaging/field.ts';
+import type { Instrument } from '../instrument/instrument.ts';
+import type { Axes } from '../sky/attitude.ts';
+import type { Direction } from '../sky/directions.ts';
+import type { SkyMap } from '../sky/sky-map.ts';
+import type { TimingStreams } from '../timing/bursts.ts';
+import type { Duration } from '../timing/duration.ts';
+import type { Model } from './networks/bank.ts';
+import type { NetworkInputs } from './networks/inputs.ts';
+import type { Response } from './response/response.ts';
+import type { Settings } from './settings.ts';
+
+export interface Inference {
+  map: Float32Array;
+  provider: string;
+  /** Why a faster provider did not run. */
+  providerNote: string | null;
+}
+
+/** What the methods need from outside the core. Each is loaded only when asked for. */
+export interface Facilities {
+  instrument: Instrument;
+  response(): Response;
+  models(): Model[];
+  infer(model: Model, inputs: NetworkInputs): Promise<Inference>;
+  /** Reports a stage, and gives a cancellation its chance: it rejects if the work is no longer wanted. */
+  checkpoint(stage: string): Promise<void>;
+}
+
+/** A burst to localize. The observation is already calibrated. */
+export interface Target {
+  observation: Observation;
+  timing: TimingStreams;
+  window: Interval;
+  quiet: Interval[];
+  duration: Duration;
+  /** The attitude in the middle of the burst, to which instrument directions refer. */
+  axes: Axes | null;
+  settings: Settings;
+}
+
+/** Fluence is in photons/cm², from 30 keV to 3 MeV. */
+export interface SourceSpectrum {
+  fluence: number;
+  fluenceError: number;
+  index: number;
+  indexError: number;
+  /** Where a cut-off is the more probable; the index is then the one below the peak. */
+  peakKev: number | null;
+}
+
+export interface ModelUse extends Omit<Inference, 'map'> {
+  name: string;
+  sha256: string;
+  /** On simulated bursts like those it was trained on. */
+  meanOffsetDeg: number | null;
+}
+
+export interface Estimate {
+  toward: Direction<'instrument'>;
+  /** In ICRS where the target has axes, and in the instrument's frame where not. */
+  posterior?: SkyMap;
+  image?: FieldImage;
+  spectrum?: SourceSpectrum;
+  model?: ModelUse;
+  /** How clearly the image alone shows a point source. */
+  imageSigma?: number;
+  warnings: string[];
+}
+
+export interface Method {
+  label: string;
+  /** Why it can't be used on this file, or null. */
+  obstacle(observation: Observation): string | null;
+  localize(target: Target, facilities: Facilities): Promise<Estimate>;
+}
+
+export function needsPositions({ events, cones, whyNoImaging }: Observation): string | null {
+  return events || cones ? null : whyNoImaging;
+}
+
+export function needsChannels(observation: Observation): string | null {
+  return observation.cones ? "it needs the CC-Box's 16 channels, and this file has only Compton cones" : needsPositions(observation);
+}

@@ -1,0 +1,45 @@
+import type { Interval } from '../events/intervals.ts';
+import type { TruthRow } from '../formats/truth-table.ts';
+import { mean, median, quantile } from '../math/statistics.ts';
+import { fromAngles, separationDeg } from '../sky/directions.ts';
+import { CredibleRegions } from '../sky/sky-map.ts';
+import type { Localized } from './localization.ts';
+import { inMapFrame } from './visible-sky.ts';
+
+export interface Score {
+  offsetDeg: number;
+  /** The credible level of the true position. */
+  level: number | null;
+  area90: number | null;
+}
+
+/** The simulated duration, or twice that for a burst that isn't steady, whose tail runs on. */
+export function trueWindow({ start, duration, t90 }: TruthRow): Interval {
+  return [start, start + (t90 === null || Math.abs(t90 / duration - 0.9) < 1e-3 ? duration : 2 * duration)];
+}
+
+export function score({ result, maps }: Localized, truth: TruthRow): Score {
+  const actual = fromAngles({ thetaDeg: truth.theta, phiDeg: truth.phi });
+  return {
+    offsetDeg: separationDeg(fromAngles({ thetaDeg: result.theta, phiDeg: result.phi }), actual),
+    level: maps.posterior && new CredibleRegions(maps.posterior).levelAt(inMapFrame(maps, actual)),
+    area90: result.area90,
+  };
+}
+
+export function summariseScores(scores: Score[]) {
+  const offsets = scores.map(({ offsetDeg }) => offsetDeg);
+  const levels = scores.flatMap(({ level }) => level ?? []);
+  const over = (values: number[], statistic: (values: number[]) => number) => (values.length ? statistic(values) : null);
+  const coverage = (stated: number) => over(levels.map((level) => Number(level <= stated)), mean);
+  return {
+    count: scores.length,
+    meanOffset: over(offsets, mean),
+    medianOffset: over(offsets, median),
+    q25Offset: over(offsets, (values) => quantile(values, 0.25)),
+    q75Offset: over(offsets, (values) => quantile(values, 0.75)),
+    coverage50: coverage(0.5),
+    coverage90: coverage(0.9),
+    medianArea90: over(scores.flatMap(({ area90 }) => area90 ?? []), median),
+  };
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { calibrationSchema, NO_CALIBRATION } from '../instrument/calibration.ts';
+
+export const METHOD_NAMES = ['likelihood', 'comptonunet', 'bp-compton', 'bp-pinhole'] as const;
+export type MethodName = (typeof METHOD_NAMES)[number];
+
+export const intervalSchema = z
+  .tuple([z.number(), z.number()])
+  .refine(([start, stop]) => start < stop, 'its start must come before its stop')
+  .readonly();
+
+/** With the file and the instrument, these fix a localization's answer. Null means "work it out from the file". */
+export const settingsSchema = z.object({
+  method: z.enum(METHOD_NAMES).nullable().default(null),
+  window: intervalSchema.nullable().default(null),
+  background: z.array(intervalSchema).nullable().default(null),
+  maxThetaDeg: z.number().min(1).max(180).default(180),
+  /** A model's name in the bank. */
+  model: z.string().nullable().default(null),
+  calibration: calibrationSchema.default(NO_CALIBRATION),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;

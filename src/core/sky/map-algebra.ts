@@ -1,0 +1,65 @@
+import { vec2pix_nest, type V3 } from '@hscmap/healpix';
+import { InputError } from '../errors.ts';
+import { range, sum } from '../math/arrays.ts';
+import { fromIcrs, GALACTIC_AXES, toIcrs } from './attitude.ts';
+import type { Direction } from './directions.ts';
+import { MAX_ORDER, normalised, orderOf, pixelAreaSr, tileCentre, tileFinder, tileProbabilities, uniqOf, type SkyMap } from './sky-map.ts';
+
+/** A tile with less probability than this is not divided further. */
+const LIGHT_TILE = 3e-5;
+
+const BASE_TILES = range(12).map((pixel) => uniqOf(0, pixel));
+
+/** The coarsest tiling of the sky that is nowhere coarser than the tiles `wanted`. */
+export function tilingWith(wanted: Iterable<number>): Float64Array {
+  const divided = new Set<number>();
+  for (const tile of wanted) for (let parent = tile >> 2; parent >= 4 && !divided.has(parent); parent >>= 2) divided.add(parent);
+  const leaves = (tile: number): number[] => (divided.has(tile) ? range(4).flatMap((child) => leaves(4 * tile + child)) : [tile]);
+  return Float64Array.from(BASE_TILES.flatMap(leaves));
+}
+
+function densityOf(map: SkyMap): (toward: Direction) => number {
+  const tileAt = tileFinder(map);
+  return (toward) => map.densityPerSr[tileAt(toward)];
+}
+
+/** The product of independent maps in the same frame. */
+export function combineMaps(maps: SkyMap[]): SkyMap {
+  const uniq = tilingWith(maps.flatMap((map) => [...map.uniq]));
+  const densities = maps.map(densityOf);
+  const densityPerSr = uniq.map((tile) => {
+    const centre = tileCentre(tile);
+    return densities.reduce((product, density) => product * density(centre), 1);
+  });
+  // For maps of one source this overlap is about 1 or more; chance alone gives 1 on average.
+  const overlap = sum(tileProbabilities({ uniq, densityPerSr })) * (4 * Math.PI) ** (maps.length - 1);
+  if (!(overlap > 1e-3)) throw new InputError("the maps rule each other out, so they can't be of one source");
+  return normalised({ uniq, densityPerSr });
+}
+
+export function galacticToIcrs(map: SkyMap): SkyMap {
+  const finer = map.uniq.map((tile) => {
+    const order = Math.min(MAX_ORDER, orderOf(tile) + 1);
+    return uniqOf(order, vec2pix_nest(2 ** order, toIcrs(GALACTIC_AXES, tileCentre<'galactic'>(tile)) as unknown as V3));
+  });
+  const uniq = tilingWith(finer);
+  const density = densityOf(map);
+  return normalised({ uniq, densityPerSr: uniq.map((tile) => density(fromIcrs<'galactic'>(GALACTIC_AXES, tileCentre(tile)))) });
+}
+
+/** A flat nested map as a multi-order one, which keeps its full resolution wherever the probability is. */
+export function fromFlat(probability: Float32Array | Float64Array, order: number): SkyMap {
+  const light = LIGHT_TILE * sum(probability);
+  const [uniq, densityPerSr]: number[][] = [[], []];
+  const visit = (level: number, pixel: number) => {
+    const covered = 4 ** (order - level);
+    const total = sum(probability, pixel * covered, (pixel + 1) * covered);
+    if (level < order && total > light) for (let child = 0; child < 4; child++) visit(level + 1, 4 * pixel + child);
+    else {
+      uniq.push(uniqOf(level, pixel));
+      densityPerSr.push(total / pixelAreaSr(level));
+    }
+  };
+  for (let pixel = 0; pixel < 12; pixel++) visit(0, pixel);
+  return normalised({ uniq: Float64Array.from(uniq), densityPerSr: Float64Array.from(densityPerSr) });
+}

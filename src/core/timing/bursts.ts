@@ -1,0 +1,122 @@
+import { intersection, liveTime, overlaps, span, union, widened, width, without, type Interval } from '../events/intervals.ts';
+import type { CountStream } from '../events/observation.ts';
+import { sum } from '../math/arrays.ts';
+import { expectedCounts, fitBackground, type Background } from './background.ts';
+import { measureDuration, type Duration, type Outline } from './duration.ts';
+import { channelStream, channelTotals, evenEdges, lightCurve, type ChannelStream, type LightCurve } from './light-curve.ts';
+import { findEpisodes, type Episode } from './trigger.ts';
+import { burstWeightings, PLAIN, type Weighting } from './weightings.ts';
+
+/** Episodes with less quiet than this between them belong to one burst. */
+const LONGEST_QUIET_S = 100;
+
+/** The background is taken from this much time on each side, or from the burst's width if that is more. */
+const BACKGROUND_REACH_S = 120;
+
+/** The background keeps this share of the burst's width away from it. */
+const GUARD_SHARE = 0.03;
+
+const BINS_ACROSS_A_BURST = 160;
+const BACKGROUND_BINS = 400;
+
+export interface Burst extends Duration {
+  /** Where its background was measured. */
+  background: Interval[];
+  warnings: string[];
+}
+
+/** Live time near a window and outside every burst, for its background. */
+export function quietTimes(gti: Interval[], window: Interval, bursts: Interval[] = []): Interval[] {
+  const near = widened(window, Math.max(BACKGROUND_REACH_S, width(window)));
+  return without(intersection(gti, [near]), [window, ...bursts].map((each) => widened(each, GUARD_SHARE * width(each))));
+}
+
+/** Fits the background of `window` on the `quiet` times alone, with bins that end where they do. */
+export function backgroundOf(stream: ChannelStream, weights: Float64Array, window: Interval, quiet: Interval[]): Background | null {
+  const live = intersection(stream.gti, union(quiet));
+  if (live.length === 0) return null;
+  const step = liveTime(live) / BACKGROUND_BINS;
+  const edges = Float64Array.from(new Set(live.flatMap((each) => [...evenEdges(stream, each, step)]))).sort();
+  return fitBackground(lightCurve(stream, weights, edges), live, window);
+}
+
+const NO_BACKGROUND: Background = { over: [0, 1], coefficients: [0], errorRoot: [[0]] };
+
+function curveAround(stream: ChannelStream, { weights }: Weighting, burst: Interval, marginShare: number): LightCurve {
+  const margin = marginShare * Math.max(width(burst), stream.binned?.binS ?? 0);
+  const region = intersection([widened(burst, margin)], [span(stream.gti)]).at(0) ?? burst;
+  return lightCurve(stream, weights, evenEdges(stream, region, width(burst) / BINS_ACROSS_A_BURST));
+}
+
+function warningsFor(gti: Interval[], window: Interval, quiet: Interval[]): string[] {
+  const warnings = [];
+  const [before, after] = [quiet.some((each) => each[0] < window[0]), quiet.some((each) => each[1] > window[1])];
+  if (!before || !after) warnings.push(`The file has no background ${before ? 'after' : 'before'} the burst, which may be cut off.`);
+  const lost = width(window) - liveTime(intersection(gti, [window]));
+  if (lost > 0.01 * width(window)) warnings.push(`${lost.toPrecision(3)} s of the burst fall in gaps, and count as empty.`);
+  return warnings;
+}
+
+/** Background and edges depend on each other, so they are found in turn. */
+function characterise(stream: ChannelStream, weighting: Weighting, episodes: Episode[], others: Interval[]): Burst {
+  const parts = union(episodes.map(({ interval }) => interval), 1e-6);
+  const outline: Outline = { first: parts[0], last: parts[parts.length - 1] };
+  let window = span(parts);
+  let found!: Duration;
+  for (const marginShare of [1.5, 0.75]) {
+    const background = backgroundOf(stream, weighting.weights, window, quietTimes(stream.gti, window, others));
+    const clipped = (part: Interval) => intersection([part], [window]).at(0) ?? window;
+    const curve = curveAround(stream, weighting, window, marginShare);
+    found = measureDuration(curve, background ?? NO_BACKGROUND, { first: clipped(outline.first), last: clipped(outline.last) });
+    window = intersection([found.window], [span(stream.gti)]).at(0) ?? window;
+  }
+  const quiet = quietTimes(stream.gti, window, others);
+  const significance = Math.max(found.significance, ...episodes.map(({ sigma }) => sigma));
+  return { ...found, window, significance, background: quiet, warnings: warningsFor(stream.gti, window, quiet) };
+}
+
+/** A stream sorted into channels for the trigger and for T90, which differ only where a catalog fixes T90's band. */
+export interface TimingStreams {
+  search: ChannelStream;
+  /** Null where T90 is measured on the weighted counts of `search`. */
+  plain: ChannelStream | null;
+}
+
+export function timingStreams(stream: CountStream, bandKev: Interval | null = null): TimingStreams {
+  const search = channelStream(stream, { bandKev });
+  if (!stream.catalogBandKev) return { search, plain: null };
+  return { search, plain: bandKev ? search : channelStream(stream, { bandKev: stream.catalogBandKev }) };
+}
+
+/** Every burst in the stream, the most significant first. */
+export function findBursts({ search, plain }: TimingStreams): Burst[] {
+  const episodes = findEpisodes(search);
+  const spans = union(episodes.map(({ interval }) => interval), LONGEST_QUIET_S);
+  return spans
+    .map((burst) => {
+      const own = episodes.filter(({ interval }) => overlaps(interval, burst));
+      const strongest = own.reduce((a, b) => (b.sigma > a.sigma ? b : a));
+      return characterise(plain ?? search, plain ? PLAIN : strongest.weighting, own, spans.filter((other) => other !== burst));
+    })
+    .sort((a, b) => b.significance - a.significance);
+}
+
+export interface WindowCurve {
+  curve: LightCurve;
+  background: Background;
+  duration: Duration;
+}
+
+/** The curve and T90 within a window that is taken as given, with the weighting in which it stands out most. */
+export function measureWindow({ search, plain }: TimingStreams, window: Interval, quiet: Interval[]): WindowCurve {
+  const stream = plain ?? search;
+  const weightings = plain ? [PLAIN] : burstWeightings(channelTotals(stream, span(union([window, ...quiet]))));
+  const choices = weightings.map((weighting) => {
+    const curve = curveAround(stream, weighting, window, 0);
+    const background = backgroundOf(stream, weighting.weights, window, quiet) ?? NO_BACKGROUND;
+    const [counts, expected] = [sum(curve.counts), sum(expectedCounts(background, curve))];
+    return { curve, background, sigma: (counts - expected) / Math.sqrt(counts + 1) };
+  });
+  const { curve, background } = choices.reduce((a, b) => (b.sigma > a.sigma ? b : a));
+  return { curve, background, duration: { ...measureDuration(curve, background, null), window } };
+}

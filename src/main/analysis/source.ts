@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { mappingSchema } from '../../core/formats/tables/mapping.ts';
+
+/** A file and what is needed to read it. Paths are absolute, since any process may be asked to open them. */
+export const sourceSchema = z.object({
+  file: z.string().min(1),
+  /** Other GBM detectors' files, to add to it. */
+  combinedWith: z.array(z.string()).max(13).default([]),
+  attitude: z.string().nullable().default(null),
+  /** For a table; null to use its own headings or a kept mapping. */
+  columns: mappingSchema.nullable().default(null),
+  /** Null for the default instrument. */
+  instrument: z.string().nullable().default(null),
+});
+
+export type Source = z.infer<typeof sourceSchema>;

@@ -1,0 +1,87 @@
+import { addSpectra, takeCensus, type Census } from '../../../core/detector/census.ts';
+import { checkHealth } from '../../../core/detector/health.ts';
+import { fitLine } from '../../../core/detector/line-fit.ts';
+import { aboutFile } from '../../../core/errors.ts';
+import { rowsWhere, segmentColumns, takeColumn } from '../../../core/events/event-list.ts';
+import { hitPixels } from '../../../core/events/hit-pixels.ts';
+import { liveTime, span, without } from '../../../core/events/intervals.ts';
+import { pixelRanges, type Calibration, type Part } from '../../../core/instrument/calibration.ts';
+import { pixelTable } from '../../../core/instrument/pixels.ts';
+import { SEGMENTS } from '../../../core/instrument/segments.ts';
+import { ratePlot } from '../../../core/timing/plots.ts';
+import { loadInstrument } from '../instruments.ts';
+import { loadChannels, loadTimed } from '../open-files.ts';
+import { sourceSchema, type Source } from '../source.ts';
+import type { TaskContext } from './context.ts';
+
+interface Request {
+  source: Source;
+  calibration: Calibration;
+}
+
+const RATE_BINS = 150;
+
+async function calibratedEvents({ source, calibration }: Request) {
+  const raw = await loadChannels(source);
+  const timed = await loadTimed(source, calibration);
+  return { timed, gti: raw.gti, events: timed.observation.events ?? raw.events };
+}
+
+/** A burst lights some pixels far more than their neighbours, so it is left out unless that leaves too little. */
+async function quietCensus(request: Request): Promise<Census> {
+  const { timed, gti, events } = await calibratedEvents(request);
+  const quiet = without(gti, timed.bursts().map(({ window }) => window));
+  return takeCensus(events, liveTime(quiet) > 0.05 * liveTime(gti) ? quiet : gti, loadInstrument(request.source.instrument));
+}
+
+/** What a calibration masks is known, so it is not reported again. */
+export async function health({ source, calibration, reference }: Request & { reference: string | null }, { checkpoint }: TaskContext) {
+  const instrument = loadInstrument(source.instrument);
+  await checkpoint('Counting hits');
+  const before =
+    reference === null
+      ? null
+      : await quietCensus({ source: sourceSchema.parse({ file: reference, instrument: source.instrument }), calibration: { ...calibration, gains: [] } }).catch(
+          (error: unknown) => {
+            throw aboutFile(`the reference ${reference}`, error);
+          },
+        );
+  const census = await quietCensus({ source, calibration });
+  await checkpoint('Comparing pixels and modules');
+  const masked = calibration.masks.flatMap((part) => pixelRanges(instrument, part));
+  const isMasked = (part: Part) => pixelRanges(instrument, part).every(([from, to]) => masked.some((mask) => mask[0] <= from && mask[1] >= to));
+  return { liveS: census.liveS, findings: checkHealth(instrument, census, before).filter((finding) => !isMasked(finding)) };
+}
+
+/** The whole file's counts, with the geometry to draw them on. */
+export async function census(request: Request, { checkpoint }: TaskContext) {
+  await checkpoint('Counting hits');
+  const { gti, events } = await calibratedEvents(request);
+  const instrument = loadInstrument(request.source.instrument);
+  return { ...takeCensus(events, gti, instrument), boxes: instrument.boxes };
+}
+
+/** A calibration line's gain and resolution in each module; null where it isn't seen. */
+export async function lineFits({ lineKev, ...request }: Request & { lineKev: number }, context: TaskContext) {
+  const { boxes, spectra } = await census(request, context);
+  const { segments } = loadInstrument(request.source.instrument).spec;
+  return boxes.flatMap(({ name, segment }, index) => {
+    if (segment < 0) return [];
+    const expectedFwhm = segments[SEGMENTS[segment]].fwhmAt662 * Math.sqrt(662 / lineKev);
+    return { box: name, expectedFwhm, fit: fitLine(addSpectra(spectra[index]), lineKev, expectedFwhm) };
+  });
+}
+
+/** The rate of hits in a segment, a box or a pixel, or in one depth layer of it. */
+export async function partRate({ part, layer, ...request }: Request & { part: Part; layer: number | null }) {
+  const { gti, events } = await calibratedEvents(request);
+  const instrument = loadInstrument(request.source.instrument);
+  const ranges = pixelRanges(instrument, part);
+  const { segment, pixels: shape } = pixelTable(instrument).box(ranges[0][0]);
+  const chosen = new Uint8Array(instrument.pixelCount);
+  for (const [from, to] of ranges) for (let pixel = from; pixel < to; pixel++) chosen[pixel] = Number(layer === null || (pixel - from) % shape[2] === layer);
+  const pixels = hitPixels(events, instrument)[segment];
+  const rows = rowsWhere(pixels.length, (row) => pixels[row] >= 0 && chosen[pixels[row]] === 1);
+  const hits = { time: takeColumn(events.time, rows), energyKev: takeColumn(segmentColumns(events, segment).energy, rows), sensors: new Uint16Array(rows.length).fill(1) };
+  return ratePlot({ ...hits, sensorNames: [part.box], shieldMask: 0, gti }, span(gti), RATE_BINS, {}, null);
+}

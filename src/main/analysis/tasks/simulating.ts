@@ -1,0 +1,69 @@
+import { basename, dirname, join } from 'node:path';
+import { aboutFile } from '../../../core/errors.ts';
+import { eventsIn } from '../../../core/events/event-list.ts';
+import { encodeNativeFits } from '../../../core/formats/native-fits.ts';
+import type { TruthRow } from '../../../core/formats/truth-table.ts';
+import { writeAtomically } from '../../../core/formats/write-file.ts';
+import { encodeExample, simulateExamples, type ExampleBatch } from '../../../core/localization/networks/examples.ts';
+import type { InputSettings } from '../../../core/localization/networks/inputs.ts';
+import { runResponseJob, type ResponseJob } from '../../../core/localization/response/build.ts';
+import { CellLayout } from '../../../core/localization/response/cells.ts';
+import { trueWindow } from '../../../core/localization/scoring.ts';
+import { injectBurst, simulateRun, type Run } from '../../../core/simulation/runs.ts';
+import type { Scenario } from '../../../core/simulation/scenario.ts';
+import { fromAngles } from '../../../core/sky/directions.ts';
+import { loadInstrument, loadTransport } from '../instruments.ts';
+import { Latest } from '../latest.ts';
+import { loadChannels } from '../open-files.ts';
+import { sourceSchema } from '../source.ts';
+
+interface ForInstrument {
+  instrument: string | null;
+}
+
+function nativeFile(file: string, instrument: string | null) {
+  return loadChannels(sourceSchema.parse({ file, instrument })).catch((error: unknown) => {
+    throw aboutFile(file, error);
+  });
+}
+
+export interface SimulationRequest extends ForInstrument {
+  scenario: Scenario;
+  run: Run;
+  path: string;
+  overwrite: boolean;
+  inject?: { file: string; startS?: number };
+}
+
+export async function simulate({ instrument: named, scenario, run, path, overwrite, inject }: SimulationRequest): Promise<{ truth: TruthRow; photons: number }> {
+  const instrument = loadInstrument(named);
+  const transport = loadTransport(instrument);
+  const { events, circumstances, truth, photons } = inject
+    ? injectBurst(transport, scenario, run, await nativeFile(inject.file, named), inject.startS)
+    : simulateRun(transport, instrument, scenario, run);
+  writeAtomically(path, encodeNativeFits(events, circumstances), { overwrite, reproducible: true });
+  return { truth: { file: basename(path), ...truth }, photons };
+}
+
+export interface ExamplesRequest extends ForInstrument {
+  inputs: InputSettings;
+  path: string;
+  from: ExampleBatch | { truthFile: string; rows: TruthRow[] };
+}
+
+export async function writeExamples({ instrument: named, inputs, path, from }: ExamplesRequest): Promise<void> {
+  const instrument = loadInstrument(named);
+  const fromFile = (truthFile: string) => async (row: TruthRow) => {
+    const { events } = await nativeFile(join(dirname(truthFile), row.file), named);
+    return encodeExample(eventsIn(events, trueWindow(row)), fromAngles({ thetaDeg: row.theta, phiDeg: row.phi }), instrument, inputs);
+  };
+  const records = 'rows' in from ? await Array.fromAsync(from.rows, fromFile(from.truthFile)) : simulateExamples(loadTransport(instrument), instrument, inputs, from);
+  writeAtomically(path, records, { overwrite: true, reproducible: true });
+}
+
+const layouts = new Latest<CellLayout>();
+
+export function responsePart({ instrument: named, job }: ForInstrument & { job: ResponseJob }) {
+  const instrument = loadInstrument(named);
+  return runResponseJob(loadTransport(instrument), instrument, layouts.get(instrument.fingerprint, () => new CellLayout(instrument)), job);
+}

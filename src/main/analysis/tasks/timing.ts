@@ -1,0 +1,73 @@
+import { InputError } from '../../../core/errors.ts';
+import type { Interval } from '../../../core/events/intervals.ts';
+import type { Calibration } from '../../../core/instrument/calibration.ts';
+import { chooseBurst } from '../../../core/localization/localize.ts';
+import { METHODS } from '../../../core/localization/methods/index.ts';
+import type { MethodName, Settings } from '../../../core/localization/settings.ts';
+import { sum } from '../../../core/math/arrays.ts';
+import { findBursts, timingStreams } from '../../../core/timing/bursts.ts';
+import { channelStream, type ChannelStream, type Selection } from '../../../core/timing/light-curve.ts';
+import { cumulativePlot, ratePlot } from '../../../core/timing/plots.ts';
+import { loadInstrument } from '../instruments.ts';
+import { Latest } from '../latest.ts';
+import { loadTimed, stampOf } from '../open-files.ts';
+import type { Source } from '../source.ts';
+import type { TaskContext } from './context.ts';
+
+interface Calibrated {
+  source: Source;
+  calibration: Calibration;
+}
+
+export async function bursts({ source, calibration, bandKev }: Calibrated & { bandKev: Interval | null }) {
+  const timed = await loadTimed(source, calibration);
+  const { stream, clock, warnings, timeless } = timed.observation;
+  if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
+  return { bursts: bandKev ? findBursts(timingStreams(stream, bandKev)) : timed.bursts(), clock, warnings };
+}
+
+/** What the window shows when a file opens. */
+export async function overview({ source, calibration }: Calibrated, { checkpoint }: TaskContext) {
+  await checkpoint('Reading the file');
+  const timed = await loadTimed(source, calibration);
+  const { observation } = timed;
+  const { format, gti, clock, stream, simulated, timeless, warnings } = observation;
+  await checkpoint('Searching for bursts');
+  return {
+    format,
+    gti,
+    clock,
+    simulated,
+    timeless,
+    warnings,
+    counts: Math.round(stream.binned ? sum(stream.binned.counts) : stream.time.length),
+    sensorNames: stream.sensorNames,
+    hasPointing: observation.pointing !== null,
+    hasChannels: observation.events !== null,
+    instrumentName: loadInstrument(source.instrument).spec.name,
+    bursts: timed.bursts(),
+    methods: Object.entries(METHODS).map(([name, method]) => ({ name: name as MethodName, label: method.label, obstacle: method.obstacle(observation) })),
+  };
+}
+
+const selections = new Latest<ChannelStream>();
+
+export interface CurveRequest extends Calibrated {
+  view: Interval;
+  bins: number;
+  selection: Selection;
+  burst: { window: Interval; background: Interval[] } | null;
+}
+
+export async function curve({ source, calibration, view, bins, selection, burst }: CurveRequest) {
+  const { stream } = (await loadTimed(source, calibration)).observation;
+  const channels = () => selections.get([stampOf(source), calibration, selection], () => channelStream(stream, selection));
+  return ratePlot(stream, view, bins, selection, burst && { channels: channels(), window: burst.window, quiet: burst.background });
+}
+
+/** T90 and the cumulative curve for the windows that the settings give, or for the strongest burst. */
+export async function measure({ source, settings }: { source: Source; settings: Settings }) {
+  const timed = await loadTimed(source, settings.calibration);
+  const burst = chooseBurst(timed, settings);
+  return burst && { ...burst, cumulative: cumulativePlot(timed.timing, burst.window, burst.background) };
+}

@@ -1,0 +1,44 @@
+import { ORPCError, os } from '@orpc/server';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { validated } from '../../core/validation.ts';
+import type { Analyst } from '../analysis/analyst.ts';
+import type { TaskInput, TaskName, TaskOutput } from '../analysis/tasks/index.ts';
+import type { Store } from '../history/database.ts';
+import type { Job, Jobs } from './jobs.ts';
+
+export interface Services {
+  /** Holds the open file, and answers quickly. */
+  analyst: Analyst;
+  /** For batches and simulations, so that they neither hold up the views nor evict their file. */
+  batchAnalyst: Analyst;
+  store: Store;
+  jobs: Jobs;
+}
+
+export interface CallContext extends Services {
+  jobName: string | null;
+}
+
+const base = os.$context<CallContext>();
+
+/** A typed call with a validated input, tracked as a job. Its errors reach the user in their own words. */
+export function procedure<Schema extends z.ZodType, Output>(
+  schema: Schema,
+  handle: (input: z.output<Schema>, context: Services & { job: Job }) => Output | Promise<Output>,
+) {
+  return base.input(z.custom<z.input<Schema>>()).handler(async ({ input, context }): Promise<Output> => {
+    try {
+      return await context.jobs.track(context.jobName, async (job) => handle(validated(schema, input) as z.output<Schema>, { ...context, job }));
+    } catch (error) {
+      throw new ORPCError(error instanceof InputError ? 'BAD_REQUEST' : 'INTERNAL_SERVER_ERROR', { message: messageOf(error) });
+    }
+  });
+}
+
+export const nothing = z.undefined();
+
+/** A call that hands its input straight to a task of the analysis process. */
+export function task<Name extends TaskName, Schema extends z.ZodType<TaskInput<Name>>>(name: Name, schema: Schema) {
+  return procedure(schema, (input, { analyst, job }): Promise<TaskOutput<Name>> => analyst.run(name, input, job));
+}

@@ -1,0 +1,30 @@
+export const API_PREFIX = '/api';
+export const JOB_HEADER = 'x-burstlab-job';
+
+/** JSON has no NaN, which marks the gaps in plots, so it travels as null. */
+function typedArray<T extends Float32Array | Float64Array>(type: number, Type: { new (): T; from(values: number[]): T }) {
+  return {
+    type,
+    condition: (value: unknown) => value instanceof Type,
+    serialize: (values: T) => Array.from(values, (value) => (Number.isNaN(value) ? null : value)),
+    deserialize: (values: (number | null)[]) => Type.from(values.map((value) => value ?? NaN)),
+  };
+}
+
+/** Both ends of the API use these. Numbers up to 20 are the RPC library's own. */
+export const SERIALIZERS = [typedArray(21, Float32Array), typedArray(22, Float64Array)];
+
+export const VIEWS = ['Burst', 'Methods', 'Detector', 'BATSE', 'History', 'Simulate', 'Models'] as const;
+export type View = (typeof VIEWS)[number];
+
+/** What the native menu can ask the page to do. */
+export type MenuCommand =
+  | { name: 'open'; files: string[] }
+  | { name: 'view'; view: View }
+  | { name: 'sample' | 'localize' | 'cancel' | 'undo' | 'redo' | 'report' | 'theme' };
+
+/** What the preload script gives the page in the Electron window, and nowhere else. */
+export interface DesktopBridge {
+  pathOf(file: File): string;
+  onCommand(listener: (command: MenuCommand) => void): void;
+}

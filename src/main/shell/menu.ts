@@ -1,0 +1,61 @@
+import { dialog, Menu, type BrowserWindow, type MenuItemConstructorOptions } from 'electron';
+import { VIEWS, type MenuCommand } from '../api/wire.ts';
+import { sendCommand } from './window.ts';
+
+export function installMenu(window: BrowserWindow): void {
+  // The page handles these keys itself, in a browser too; the menu only shows them.
+  const item = (label: string, accelerator: string | undefined, command: MenuCommand): MenuItemConstructorOptions => ({
+    label,
+    accelerator,
+    registerAccelerator: false,
+    click() {
+      sendCommand(window, command);
+    },
+  });
+  const choose = (label: string, kind: 'openFile' | 'openDirectory', accelerator?: string): MenuItemConstructorOptions => ({
+    label,
+    accelerator,
+    registerAccelerator: false,
+    click() {
+      void dialog.showOpenDialog(window, { properties: [kind, 'multiSelections'] }).then(({ filePaths: files }) => {
+        if (files.length) sendCommand(window, { name: 'open', files });
+      });
+    },
+  });
+  const separator = { type: 'separator' } as const;
+  const template: MenuItemConstructorOptions[] = [
+    ...(process.platform === 'darwin' ? [{ role: 'appMenu' } as const] : []),
+    {
+      label: '&File',
+      submenu: [
+        choose('Open…', 'openFile', 'CmdOrCtrl+O'),
+        choose('Analyse a Folder…', 'openDirectory'),
+        item('Open the Sample', undefined, { name: 'sample' }),
+        separator,
+        item('Save Report…', 'CmdOrCtrl+S', { name: 'report' }),
+        separator,
+        { role: 'quit' },
+      ],
+    },
+    {
+      label: '&Edit',
+      submenu: [
+        item('Undo', 'CmdOrCtrl+Z', { name: 'undo' }),
+        item('Redo', 'CmdOrCtrl+Shift+Z', { name: 'redo' }),
+        separator,
+        ...(['cut', 'copy', 'paste', 'selectAll'] as const).map((role) => ({ role })),
+      ],
+    },
+    { label: '&Analysis', submenu: [item('Localize', 'CmdOrCtrl+Enter', { name: 'localize' }), item('Cancel', 'Esc', { name: 'cancel' })] },
+    {
+      label: '&View',
+      submenu: [
+        ...VIEWS.map((view, i) => item(view, `CmdOrCtrl+${i + 1}`, { name: 'view', view })),
+        separator,
+        item('Light or Dark', undefined, { name: 'theme' }),
+        ...(['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen'] as const).map((role) => ({ role })),
+      ],
+    },
+  ];
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}

@@ -1,0 +1,13 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import type { DesktopBridge, MenuCommand } from '../main/api/wire.ts';
+
+const bridge: DesktopBridge = {
+  pathOf: (file) => webUtils.getPathForFile(file),
+  onCommand(listener) {
+    ipcRenderer.on('command', (_, command: MenuCommand) => {
+      listener(command);
+    });
+  },
+};
+
+contextBridge.exposeInMainWorld('desktop', bridge);
