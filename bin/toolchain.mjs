@@ -22,9 +22,13 @@ export const TOOLS = existsSync(join(ROOT, 'src'))
  */
 export function condaForge(prefix, packages, otherwise) {
   console.error(`Installing ${packages.join(' ')} from conda-forge into ${prefix}`);
-  const { error, status } = spawnSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages], {
-    stdio: ['ignore', 2, 2],
-  });
+  const { error, status } = spawnSync(
+    'micromamba',
+    ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages],
+    {
+      stdio: ['ignore', 2, 2],
+    },
+  );
   if (error || status !== 0) {
     console.error(otherwise);
     process.exit(1);
@@ -44,6 +48,7 @@ export async function requireNode() {
   }
   const env = { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH ?? ''}` };
   const child = spawn(node, process.argv.slice(1), { stdio: 'inherit', env });
-  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) process.on(signal, () => child.kill(signal));
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
+    process.on(signal, () => child.kill(signal));
   await new Promise(() => child.on('exit', (status) => process.exit(status ?? 1)));
 }

@@ -44,7 +44,9 @@ def fit(network: nn.Module, examples: Examples, schedule: Schedule, checkpoint: 
     halve = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     network.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimizer = torch.optim.Adam(network.parameters(), fused=True)
-    training, validation = np.split(np.arange(len(examples)), [-max(1, min(MOST_VALIDATION_BURSTS, len(examples) // 5))])
+    training, validation = np.split(
+        np.arange(len(examples)), [-max(1, min(MOST_VALIDATION_BURSTS, len(examples) // 5))]
+    )
     state = {"epoch": 0, "loss": math.inf, "best": network.state_dict()}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device)
@@ -70,7 +72,10 @@ def fit(network: nn.Module, examples: Examples, schedule: Schedule, checkpoint: 
         state.update(epoch=epoch + 1, latest=network.state_dict(), optimizer=optimizer.state_dict())
         torch.save(state, checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
-        print(f"{checkpoint.stem}: epoch {epoch + 1}, validation loss {loss:.3e}, {time.monotonic() - started:.0f} s", flush=True)
+        print(
+            f"{checkpoint.stem}: epoch {epoch + 1}, validation loss {loss:.3e}, {time.monotonic() - started:.0f} s",
+            flush=True,
+        )
 
     network.load_state_dict(state["best"])
     network.cpu().eval()

@@ -26,7 +26,8 @@ def k_shell(z: int) -> dict[str, object] | None:
     lines = [xraylib.KL3_LINE, xraylib.KL2_LINE, xraylib.KB_LINE]
     return {
         "edgeKev": xraylib.EdgeEnergy(z, xraylib.K_SHELL),
-        "photonsPerAbsorption": xraylib.FluorYield(z, xraylib.K_SHELL) * (1 - 1 / xraylib.JumpFactor(z, xraylib.K_SHELL)),
+        "photonsPerAbsorption": xraylib.FluorYield(z, xraylib.K_SHELL)
+        * (1 - 1 / xraylib.JumpFactor(z, xraylib.K_SHELL)),
         "lineKev": rounded([xraylib.LineEnergy(z, line) for line in lines]),
         "lineShare": rounded([xraylib.RadRate(z, line) for line in lines]),
     }

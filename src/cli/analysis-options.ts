@@ -26,7 +26,11 @@ export function withReadingOptions(command: Command): Command {
   return command
     .addOption(instrumentOption())
     .option('--attitude <file>', 'a FITS or CSV table of the pointing over time', path)
-    .option('--columns <mapping>', "what a table's columns are, as ROLE=COLUMN:UNIT,...; kept for tables like it", mapping)
+    .option(
+      '--columns <mapping>',
+      "what a table's columns are, as ROLE=COLUMN:UNIT,...; kept for tables like it",
+      mapping,
+    )
     .option('--calibration <name>', 'apply a saved calibration')
     .option('--mask <part>', 'leave out a segment, a box, or a pixel as BOX:I,J,K (repeatable)', several(part))
     .addOption(threadsOption())
@@ -47,6 +51,7 @@ export interface MethodOptions extends ReadingOptions {
   method?: MethodName;
   model?: string;
   maxTheta?: number;
+  burst?: number;
   window?: Interval;
   background?: Interval[];
 }
@@ -59,6 +64,14 @@ export function withMethodOptions(command: Command): Command {
 }
 
 export function settingsOf(options: MethodOptions): Settings {
-  const { method, model, maxTheta, window, background } = options;
-  return validated(settingsSchema, { method, model, window, background, maxThetaDeg: maxTheta, calibration: calibrationOf(options) });
+  const { method, model, maxTheta, burst = 1, window, background } = options;
+  return validated(settingsSchema, {
+    method,
+    model,
+    burst: burst - 1,
+    window,
+    background,
+    maxThetaDeg: maxTheta,
+    calibration: calibrationOf(options),
+  });
 }

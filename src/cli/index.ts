@@ -20,7 +20,8 @@ import { warn } from './output.ts';
 
 const program = new Command('burstlab').description(manifest.description).version(manifest.version);
 const analysis = [duration, localize, lightcurve, health, history, exportResult, skymap, catalog];
-for (const command of [open, serve, ...analysis, simulate, evaluate, response, trainingSet, doctor]) program.addCommand(command);
+for (const command of [open, serve, ...analysis, simulate, evaluate, response, trainingSet, doctor])
+  program.addCommand(command);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

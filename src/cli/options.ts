@@ -31,7 +31,10 @@ export function interval(text: string): Interval {
 export function part(text: string): Part {
   const match = /^([^:]+)(?::(\d+),(\d+),(\d+))?$/.exec(text);
   if (!match) throw new InvalidArgumentError('It must be a segment, a box, or a pixel as BOX:I,J,K.');
-  return { box: match[1], pixel: match.at(2) === undefined ? undefined : [Number(match[2]), Number(match[3]), Number(match[4])] };
+  return {
+    box: match[1],
+    pixel: match.at(2) === undefined ? undefined : [Number(match[2]), Number(match[3]), Number(match[4])],
+  };
 }
 
 /** ROLE=COLUMN:UNIT, with commas between. */
@@ -55,8 +58,10 @@ export function path(text: string): string {
 
 export const jsonOption = () => new Option('--json', 'print one JSON object a line');
 export const overwriteOption = () => new Option('--overwrite', 'replace files that exist');
-export const threadsOption = () => new Option('--threads <n>', 'processes to use (default: one a core)').argParser(count);
-export const instrumentOption = () => new Option('--instrument <file>', 'an instrument file, not the default one').argParser(path);
+export const threadsOption = () =>
+  new Option('--threads <n>', 'processes to use (default: one a core)').argParser(count);
+export const instrumentOption = () =>
+  new Option('--instrument <file>', 'an instrument file, not the default one').argParser(path);
 
 export function angle(text: string): number {
   if (number(text) < 1 || number(text) > 180) throw new InvalidArgumentError('It must be from 1 to 180 degrees.');

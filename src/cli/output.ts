@@ -12,9 +12,13 @@ export function warn(message: string): void {
 }
 
 /** On standard error: a bar on a terminal, and otherwise a line every ten seconds. */
-export async function withProgress(label: string, total: number, work: (tick: () => void) => Promise<void>): Promise<void> {
+export async function withProgress(
+  label: string,
+  total: number,
+  work: (tick: () => void) => Promise<void>,
+): Promise<void> {
   const format = `${label} [{bar}] {value}/{total}, {duration_formatted}`;
-  const bar = new SingleBar({ format, stream: process.stderr, noTTYOutput: true, notTTYSchedule: 10_000 });
+  const bar = new SingleBar({ format, stream: process.stderr, noTTYOutput: true, notTTYSchedule: 10_000, barsize: 30 });
   bar.start(total, 0);
   try {
     await work(() => {
@@ -51,7 +55,11 @@ export async function reportFiles<T>(
   await inParallel(
     files,
     threads ?? (files.length < FILES_WORTH_A_POOL ? 1 : undefined),
-    (file, analyst) => analyse(file, analyst).then((output) => ({ output }), (failure: unknown) => ({ failure })),
+    (file, analyst) =>
+      analyse(file, analyst).then(
+        (output) => ({ output }),
+        (failure: unknown) => ({ failure }),
+      ),
     (outcome, index) => {
       const file = files[index];
       try {

@@ -4,7 +4,7 @@ import type { Localization } from './localization/localization.ts';
 export function withError(value: number, error: number | null): string {
   if (!error || !Number.isFinite(error)) return value.toPrecision(3);
   const decimals = Math.min(6, Math.max(0, 1 - Math.floor(Math.log10(error))));
-  return `${value.toFixed(decimals)} ± ${error.toFixed(decimals)}`;
+  return `${value.toFixed(decimals).replace('-', '−')} ± ${error.toFixed(decimals)}`;
 }
 
 export function degrees(value: number | null): string {
@@ -18,7 +18,9 @@ export function threeFigures(value: number | null): string {
 /** A localization as labelled lines, the same in the terminal, the window and reports. */
 export function summaryLines(result: Localization): [label: string, value: string][] {
   const { ra, dec, area50, area90, radius90, flux, index, peakKev, model, utc } = result;
-  const modelError = model?.meanOffsetDeg ? `; this model is off by ${threeFigures(model.meanOffsetDeg)}° on average in simulations` : '';
+  const modelError = model?.meanOffsetDeg
+    ? `; this model is off by ${threeFigures(model.meanOffsetDeg)}° on average in simulations`
+    : '';
   const lines: [string, string | null][] = [
     ['RA, Dec (ICRS)', ra === null ? 'unknown: the file has no pointing' : `${degrees(ra)}, ${degrees(dec)}`],
     ['θ, φ (instrument)', `${degrees(result.theta)}, ${degrees(result.phi)}`],
@@ -28,12 +30,26 @@ export function summaryLines(result: Localization): [label: string, value: strin
         ? `this method gives no region${modelError}`
         : `${threeFigures(area50)} deg² (50 %), ${threeFigures(area90)} deg² (90 %); 90 % within ${threeFigures(radius90)}°`,
     ],
-    ['T90', result.t90 === null ? `none: a steady source, at ${result.significance.toFixed(1)}σ` : `${withError(result.t90, result.t90Error)} s, at ${result.significance.toFixed(1)}σ`],
+    [
+      'T90',
+      result.t90 === null
+        ? `none: a steady source, at ${result.significance.toFixed(1)}σ`
+        : `${withError(result.t90, result.t90Error)} s, at ${result.significance.toFixed(1)}σ`,
+    ],
     ['T90 start (UTC)', utc && utc.replace('T', ' ').replace('Z', '')],
     ['Window', `${result.window.map((time) => time.toFixed(3)).join(' to ')} s`],
     ['Flux', flux === null ? null : `${withError(flux, result.fluxError)} photons/cm²/s, 30 keV to 3 MeV`],
-    ['Spectrum', index === null ? null : `index ${withError(index, result.indexError)}${peakKev ? `, peak at ${threeFigures(peakKev)} keV` : ''}`],
-    ['Model', model && `${model.name}, run on ${model.provider.toUpperCase()}${model.providerNote ? ` (${model.providerNote})` : ''}`],
+    [
+      'Spectrum',
+      index === null
+        ? null
+        : `index ${withError(index, result.indexError)}${peakKev ? `, peak at ${threeFigures(peakKev)} keV` : ''}`,
+    ],
+    [
+      'Model',
+      model &&
+        `${model.name}, run on ${model.provider.toUpperCase()}${model.providerNote ? ` (${model.providerNote})` : ''}`,
+    ],
   ];
   return lines.filter((line): line is [string, string] => line[1] !== null);
 }

@@ -7,7 +7,9 @@ import { launchUtilityProcess } from './shell/utility-process.ts';
 import { createWindow, lockDown, SCHEME, sendCommand } from './shell/window.ts';
 
 app.setPath('userData', homePath('window'));
-protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } }]);
+protocol.registerSchemesAsPrivileged([
+  { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
+]);
 
 /** The files on a command line, which in development also names the app's folder. */
 function filesIn(argv: string[], folder: string): string[] {

@@ -18,12 +18,16 @@ export function skyMapFile({ result, maps, source, provenance }: Analysis, flatO
     SIMULATE: result.simulated || undefined,
     VERSION: provenance.burstlab,
   };
-  return flatOrder === undefined ? encodeMultiOrderMap(maps.posterior, cards) : encodeFlatMap(maps.posterior, flatOrder, cards);
+  return flatOrder === undefined
+    ? encodeMultiOrderMap(maps.posterior, cards)
+    : encodeFlatMap(maps.posterior, flatOrder, cards);
 }
 
 /** A file's name without its folder and extensions. */
 export function stemOf(file: string): string {
-  return basename(file).replace(/\.gz$/i, '').replace(/\.[a-z]\w*$/i, '');
+  return basename(file)
+    .replace(/\.gz$/i, '')
+    .replace(/\.[a-z]\w*$/i, '');
 }
 
 export const PRODUCTS = ['skymap', 'notice', 'events', 'spectra', 'lightcurve'] as const;

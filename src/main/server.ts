@@ -26,7 +26,10 @@ export async function startServer(port: number): Promise<{ url: string; close: (
   const respond = getRequestListener((request) => workstation.respond(request, base), { overrideGlobalObjects: false });
   const server = createServer((request, response) => {
     if (admitted(request, base)) void respond(request, response);
-    else response.writeHead(403, { 'content-type': 'text/plain' }).end('Open the address that Burstlab printed when it started.\n');
+    else
+      response
+        .writeHead(403, { 'content-type': 'text/plain' })
+        .end('Open the address that Burstlab printed when it started.\n');
   });
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -1,5 +1,11 @@
 import { Command, Option } from 'commander';
-import { compareResult, compareWithBatse, EDITIONS, PAPER_RANGES, type Edition } from '../../core/catalog/comparison.ts';
+import {
+  compareResult,
+  compareWithBatse,
+  EDITIONS,
+  PAPER_RANGES,
+  type Edition,
+} from '../../core/catalog/comparison.ts';
 import { comparisonText, PAPER_TEXT } from '../../core/catalog/wording.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { localAnalyst } from '../../main/analysis/analyst.ts';
@@ -11,8 +17,14 @@ import { print, reportFailure } from '../output.ts';
 
 function printCount(store: Store, json?: boolean): void {
   const bursts = batseCatalog(store);
-  const [withT90, withFlux] = (['t90', 'flux64'] as const).map((field) => bursts.filter((burst) => burst[field] !== null).length);
-  print(json, { bursts: bursts.length, withT90, withFlux }, () => `The catalog has ${bursts.length} bursts with a position: ${withT90} with T90, ${withFlux} with a peak flux.`);
+  const [withT90, withFlux] = (['t90', 'flux64'] as const).map(
+    (field) => bursts.filter((burst) => burst[field] !== null).length,
+  );
+  print(
+    json,
+    { bursts: bursts.length, withT90, withFlux },
+    () => `The catalog has ${bursts.length} bursts with a position: ${withT90} with T90, ${withFlux} with a peak flux.`,
+  );
 }
 
 export const catalog = new Command('catalog').description('the BATSE catalog');
@@ -51,20 +63,41 @@ catalog
   .description("BATSE's error radius for bursts of like T90 and flux")
   .option('--t90 <s>', 'matched within 10 %', positive)
   .option('--flux <f>', 'the 64 ms peak in 50-300 keV, photons/cm²/s; matched within 20 %', positive)
-  .addOption(new Option('--result <id>', "take both from a saved result, converted to BATSE's band").argParser(count).conflicts(['t90', 'flux', 'edition']))
+  .addOption(
+    new Option('--result <id>', "take both from a saved result, converted to BATSE's band")
+      .argParser(count)
+      .conflicts(['t90', 'flux', 'edition']),
+  )
   .addOption(new Option('--edition <name>', 'default: current').argParser((text) => text.toLowerCase()))
   .addOption(jsonOption())
-  .action(({ t90, flux, result, edition = 'current', json }: { t90?: number; flux?: number; result?: number; edition?: Edition; json?: boolean }) => {
-    if (!EDITIONS.includes(edition)) throw new InputError(`--edition is one of ${EDITIONS.join(', ')}`);
-    const store = new Store();
-    const bursts = batseCatalog(store);
-    const asked = t90 !== undefined && flux !== undefined ? compareWithBatse(bursts, t90, flux, edition) : null;
-    const comparison = result === undefined ? asked : compareResult(bursts, new History(store).get(result).result);
-    if (!comparison) throw new InputError(result === undefined ? 'give both --t90 and --flux, or --result' : 'that result has no flux or no T90');
-    if (bursts.length) print(json, comparison, () => comparisonText(comparison));
-    else {
-      const error = `${PAPER_TEXT} Run \`burstlab catalog download\`, or import one.`;
-      print(json, { ...comparison, error, paperRanges: PAPER_RANGES }, () => error);
-      process.exitCode = 1;
-    }
-  });
+  .action(
+    ({
+      t90,
+      flux,
+      result,
+      edition = 'current',
+      json,
+    }: {
+      t90?: number;
+      flux?: number;
+      result?: number;
+      edition?: Edition;
+      json?: boolean;
+    }) => {
+      if (!EDITIONS.includes(edition)) throw new InputError(`--edition is one of ${EDITIONS.join(', ')}`);
+      const store = new Store();
+      const bursts = batseCatalog(store);
+      const asked = t90 !== undefined && flux !== undefined ? compareWithBatse(bursts, t90, flux, edition) : null;
+      const comparison = result === undefined ? asked : compareResult(bursts, new History(store).get(result).result);
+      if (!comparison)
+        throw new InputError(
+          result === undefined ? 'give both --t90 and --flux, or --result' : 'that result has no flux or no T90',
+        );
+      if (bursts.length) print(json, comparison, () => comparisonText(comparison));
+      else {
+        const error = `${PAPER_TEXT} Run \`burstlab catalog download\`, or import one.`;
+        print(json, { ...comparison, error, paperRanges: PAPER_RANGES }, () => error);
+        process.exitCode = 1;
+      }
+    },
+  );

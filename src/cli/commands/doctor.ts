@@ -27,7 +27,8 @@ async function checkModel(model: Model): Promise<string> {
   if (!wantsCuda()) return 'runs on the CPU';
   const onGpu = await runOn('cuda', model, inputs);
   const difference = maximum(onGpu.map((value, i) => Math.abs(value - onCpu[i]))) / maximum(onCpu);
-  if (!(difference <= TOLERATED_DIFFERENCE)) throw new Error(`CUDA's map differs from the CPU's by ${difference.toPrecision(2)} of its peak`);
+  if (!(difference <= TOLERATED_DIFFERENCE))
+    throw new Error(`CUDA's map differs from the CPU's by ${difference.toPrecision(2)} of its peak`);
   return `runs on CUDA, within ${difference.toPrecision(2)} of the CPU's map`;
 }
 
@@ -37,9 +38,17 @@ export const doctor = new Command('doctor')
   .action(async ({ json }: { json?: boolean }) => {
     const store = new Store();
     const checks: [string, () => string | Promise<string>][] = [
-      ['Burstlab', () => `${manifest.version} on Node ${process.versions.node}, ${process.platform} ${process.arch}, ${availableParallelism()} cores`],
+      [
+        'Burstlab',
+        () =>
+          `${manifest.version} on Node ${process.versions.node}, ${process.platform} ${process.arch}, ${availableParallelism()} cores`,
+      ],
       ['Home', () => homePath()],
-      ['History', () => `${new History(store).list().length} results and ${batseCatalog(store).length} BATSE bursts, schema ${SCHEMA_VERSION}`],
+      [
+        'History',
+        () =>
+          `${new History(store).list().length} results and ${batseCatalog(store).length} BATSE bursts, schema ${SCHEMA_VERSION}`,
+      ],
       ['Instrument', () => `${loadInstrument(null).spec.name} (${loadInstrument(null).fingerprint})`],
       ['Response', () => loadResponse(loadInstrument(null)).checksum],
       ['NVIDIA driver', () => (hasNvidiaDriver() ? 'found' : 'none')],
@@ -51,6 +60,10 @@ export const doctor = new Command('doctor')
         (error: unknown) => ({ ok: false, detail: messageOf(error).split('\n')[0] }),
       );
       if (!outcome.ok) process.exitCode = 1;
-      print(json, { check, ...outcome }, () => `${outcome.ok ? 'ok    ' : 'FAILED'}  ${check.padEnd(26)}${outcome.detail}`);
+      print(
+        json,
+        { check, ...outcome },
+        () => `${outcome.ok ? 'ok    ' : 'FAILED'}  ${check.padEnd(26)}${outcome.detail}`,
+      );
     }
   });

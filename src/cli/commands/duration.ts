@@ -26,7 +26,12 @@ export const duration = withReadingOptions(new Command('duration'))
     await reportFiles(
       options.combine ? [files[0]] : files,
       options,
-      (file, analyst) => analyst.run('bursts', { source: { ...sourceOf(file, options), combinedWith }, calibration, bandKev: options.band ?? null }),
+      (file, analyst) =>
+        analyst.run('bursts', {
+          source: { ...sourceOf(file, options), combinedWith },
+          calibration,
+          bandKev: options.band ?? null,
+        }),
       ({ bursts, clock, warnings }) => {
         if (bursts.length === 0) return { fields: { detected: false }, text: 'no burst', warnings };
         const [strongest, ...others] = bursts;

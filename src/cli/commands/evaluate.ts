@@ -46,14 +46,19 @@ export const evaluate = withMethodOptions(new Command('evaluate'))
   .option('--each', "add every burst's offset and credible level to the JSON")
   .action(async (folder: string, options: Options) => {
     const settings = settingsOf(options);
-    const truths = parseTextFile(join(folder, 'truth.csv'), parseTruth).filter(({ duration }) => options.durations?.includes(duration) ?? true);
+    const truths = parseTextFile(join(folder, 'truth.csv'), parseTruth).filter(
+      ({ duration }) => options.durations?.includes(duration) ?? true,
+    );
     const outcomes: Outcome[] = [];
     await withProgress('Localizing', truths.length, (tick) =>
       inParallel(
         truths,
         options.threads,
         async (truth, analyst): Promise<Outcome> => {
-          const request = { source: sourceOf(join(folder, truth.file), options), settings: { ...settings, window: options.findWindow ? null : trueWindow(truth) } };
+          const request = {
+            source: sourceOf(join(folder, truth.file), options),
+            settings: { ...settings, window: options.findWindow ? null : trueWindow(truth) },
+          };
           return analyst.run('scoreBurst', { ...request, truth }).then(
             (score) => ({ truth, score }),
             (error: unknown) => ({ truth, error: messageOf(error) }),

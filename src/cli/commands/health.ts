@@ -37,14 +37,22 @@ export const health = withReadingOptions(new Command('health'))
       options,
       async (file, analyst) => {
         const request = { source: sourceOf(file, options), calibration };
-        return { ...(await analyst.run('health', { ...request, reference })), lines: line ? await analyst.run('lineFits', { ...request, lineKev: line }) : undefined };
+        return {
+          ...(await analyst.run('health', { ...request, reference })),
+          lines: line ? await analyst.run('lineFits', { ...request, lineKev: line }) : undefined,
+        };
       },
       (fields) => {
         const { findings, liveS, lines = [] } = fields;
-        const corrected = withLineGains(withFindings(calibration, line ? findings.filter(({ kind }) => kind !== 'gain') : findings), lines);
+        const corrected = withLineGains(
+          withFindings(calibration, line ? findings.filter(({ kind }) => kind !== 'gain') : findings),
+          lines,
+        );
         if (save !== undefined) saveCalibration(new Store(), { ...corrected, name: save }, options.overwrite ?? false);
         const fits = lines.map(({ box, fit }) =>
-          fit ? `\n  line ${box}: gain ${withError(fit.gain, fit.gainError)}, FWHM ${withError(100 * fit.fwhm, 100 * fit.fwhmError)} %` : `\n  line ${box}: not seen`,
+          fit
+            ? `\n  line ${box}: gain ${withError(fit.gain, fit.gainError)}, FWHM ${withError(100 * fit.fwhm, 100 * fit.fwhmError)} %`
+            : `\n  line ${box}: not seen`,
         );
         const text = `${findings.length || 'no'} findings in ${liveS.toFixed(0)} s${findings.map(findingLine).join('')}${fits.join('')}`;
         return { fields, text, warnings: [] };

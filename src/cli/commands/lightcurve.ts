@@ -14,16 +14,21 @@ export const lightcurve = withReadingOptions(new Command('lightcurve'))
   .option('--bin <s>', 'the width of a bin', positive, 1)
   .option('--band <lo:hi>', 'count only this band, in keV', interval)
   .addOption(overwriteOption())
-  .action(async (files: string[], options: ReadingOptions & { out: string; bin: number; band?: Interval; overwrite?: boolean }) => {
-    const request = { calibration: calibrationOf(options), selection: { bandKev: options.band }, binS: options.bin };
-    await reportFiles(
-      files,
-      options,
-      (file, analyst) => analyst.run('wholeLightCurve', { ...request, source: sourceOf(file, options) }),
-      (csv, file) => {
-        const written = join(options.out, `${stemOf(file)}.lightcurve.csv`);
-        writeAtomically(written, csv, options);
-        return { fields: { written }, text: written, warnings: [] };
-      },
-    );
-  });
+  .action(
+    async (
+      files: string[],
+      options: ReadingOptions & { out: string; bin: number; band?: Interval; overwrite?: boolean },
+    ) => {
+      const request = { calibration: calibrationOf(options), selection: { bandKev: options.band }, binS: options.bin };
+      await reportFiles(
+        files,
+        options,
+        (file, analyst) => analyst.run('wholeLightCurve', { ...request, source: sourceOf(file, options) }),
+        (csv, file) => {
+          const written = join(options.out, `${stemOf(file)}.lightcurve.csv`);
+          writeAtomically(written, csv, options);
+          return { fields: { written }, text: written, warnings: [] };
+        },
+      );
+    },
+  );

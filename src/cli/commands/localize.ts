@@ -7,7 +7,7 @@ import { History } from '../../main/history/history.ts';
 import type { Analysis } from '../../main/history/records.ts';
 import { skyMapFile, stemOf } from '../../main/products.ts';
 import { settingsOf, sourceOf, withMethodOptions, type MethodOptions } from '../analysis-options.ts';
-import { interval, overwriteOption, path, several } from '../options.ts';
+import { count, interval, overwriteOption, path, several } from '../options.ts';
 import { reportFiles } from '../output.ts';
 
 interface Options extends MethodOptions {
@@ -18,7 +18,11 @@ interface Options extends MethodOptions {
 }
 
 /** Writes the maps of one call. Files of the same name from different folders get numbered maps. */
-function mapWriter({ skymap: folder, nside, overwrite }: Options): (analysis: Analysis) => { skymap: string | null; warnings: string[] } {
+function mapWriter({
+  skymap: folder,
+  nside,
+  overwrite,
+}: Options): (analysis: Analysis) => { skymap: string | null; warnings: string[] } {
   const uses = new Map<string, number>();
   return (analysis) => {
     if (!folder) return { skymap: null, warnings: [] };
@@ -36,11 +40,18 @@ function mapWriter({ skymap: folder, nside, overwrite }: Options): (analysis: An
 export const localize = withMethodOptions(new Command('localize'))
   .description('find where the burst in each file came from')
   .argument('<files...>')
+  .option('--burst <n>', 'which of the bursts that `duration` lists (default: 1)', count)
   .option('--window <start:stop>', "the burst's times (default: from the light curve)", interval)
-  .option('--background <start:stop>', 'where to take the background (repeatable; default: on both sides)', several(interval))
+  .option(
+    '--background <start:stop>',
+    'where to take the background (repeatable; default: on both sides)',
+    several(interval),
+  )
   .option('--no-history', "don't save the results")
   .option('--skymap <dir>', 'write a multi-order HEALPix map for each file', path)
-  .addOption(new Option('--nside <n>', 'write flat maps, for healpy').choices(['32', '64', '128', '256', '512', '1024']))
+  .addOption(
+    new Option('--nside <n>', 'write flat maps, for healpy').choices(['32', '64', '128', '256', '512', '1024']),
+  )
   .addOption(overwriteOption())
   .action(async (files: string[], options: Options) => {
     const settings = settingsOf(options);
@@ -55,7 +66,9 @@ export const localize = withMethodOptions(new Command('localize'))
         const { result } = analysis;
         const { skymap, warnings } = writeMap(analysis);
         const id = history?.save(analysis, skymap) ?? null;
-        const lines = [...summaryLines(result), ...(skymap ? [['Sky map', skymap]] : [])].map(([label, value]) => `\n  ${label.padEnd(19)}${value}`);
+        const lines = [...summaryLines(result), ...(skymap ? [['Sky map', skymap]] : [])].map(
+          ([label, value]) => `\n  ${label.padEnd(19)}${value}`,
+        );
         return {
           fields: { ...result, skymap, id },
           text: `${result.method}${result.simulated ? ', simulated' : ''}${id === null ? '' : `, saved as ${id}`}${lines.join('')}`,

@@ -12,20 +12,27 @@ const DOWNLOAD_MS = 180_000;
 /** The electron package fetches its binary when first loaded, so it is asked in a process that can be given up on. */
 function electronBinary(): string | undefined {
   if (process.env.BURSTLAB_ELECTRON) return [process.env.BURSTLAB_ELECTRON].find(existsSync);
-  const asked = spawnSync(process.execPath, ['-p', 'require("electron")'], { cwd: ROOT, encoding: 'utf8', timeout: DOWNLOAD_MS });
+  const asked = spawnSync(process.execPath, ['-p', 'require("electron")'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+    timeout: DOWNLOAD_MS,
+  });
   return asked.status === 0 ? asked.stdout.trim().split('\n').at(-1) : undefined;
 }
 
 /** Returns the reason if the window could not be used. */
 async function openWindow(files: string[]): Promise<string | null> {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return 'There is no display';
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
+    return 'There is no display';
   const binary = electronBinary();
   if (!binary) return "Electron's binary is not installed and could not be fetched";
   // Chromium refuses to start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const child = spawn(binary, [...flags, ROOT, ...files.map((file) => resolve(file))], { stdio: 'inherit' });
   const [status, signal] = (await once(child, 'exit')) as [number | null, string | null];
-  return status === 0 || signal === 'SIGINT' || signal === 'SIGTERM' ? null : `Electron stopped with ${signal ?? `status ${String(status)}`}`;
+  return status === 0 || signal === 'SIGINT' || signal === 'SIGTERM'
+    ? null
+    : `Electron stopped with ${signal ?? `status ${String(status)}`}`;
 }
 
 export const open = new Command('open')

@@ -10,7 +10,18 @@ import { SHAPES } from '../../core/simulation/light-curves.ts';
 import { scenarioSchema, SPECTRUM_KINDS, type Fault, type Scenario } from '../../core/simulation/scenario.ts';
 import { validated } from '../../core/validation.ts';
 import { inParallel } from '../../main/analysis/pool.ts';
-import { count, instrumentOption, jsonOption, number, overwriteOption, part, path, positive, several, threadsOption } from '../options.ts';
+import {
+  count,
+  instrumentOption,
+  jsonOption,
+  number,
+  overwriteOption,
+  part,
+  path,
+  positive,
+  several,
+  threadsOption,
+} from '../options.ts';
 import { print, withProgress } from '../output.ts';
 
 const MAX_RUNS = 1_000_000;
@@ -20,7 +31,9 @@ interface Shard {
   of: number;
 }
 
-interface Options extends Partial<Record<'theta' | 'phi' | 'index' | 'peak' | 'beta' | 'earth' | 'durations', number[]>> {
+interface Options extends Partial<
+  Record<'theta' | 'phi' | 'index' | 'peak' | 'beta' | 'earth' | 'durations', number[]>
+> {
   out: string;
   runs: number;
   line?: number;
@@ -46,21 +59,48 @@ function shard(text: string): Shard {
 function fault(text: string): Fault {
   const match = /^(?:(dead):([^=]+)|(hot|gain):([^=]+)=(.+))$/.exec(text);
   if (!match) throw new InvalidArgumentError('It must be dead:PART, hot:PART=RATE or gain:PART=FACTOR.');
-  return match[1] ? { kind: 'dead', ...part(match[2]), value: 0 } : { kind: match[3] as Fault['kind'], ...part(match[4]), value: positive(match[5]) };
+  return match[1]
+    ? { kind: 'dead', ...part(match[2]), value: 0 }
+    : { kind: match[3] as Fault['kind'], ...part(match[4]), value: positive(match[5]) };
 }
 
 function scenarioOf(options: Options): Scenario {
   const span = (values?: number[]) => (values?.length === 1 ? [values[0], values[0]] : values);
-  const { theta, phi, index, peak, beta, line, margin, earth, fault: faults, spectrum = line ? 'line' : undefined } = options;
-  const ranges = { thetaDeg: span(theta), phiDeg: span(phi), index: span(index), peakKev: span(peak), beta: span(beta) };
-  return validated(scenarioSchema, { ...options, ...ranges, spectrum, lineKev: line, marginS: margin, earthDeg: earth, faults });
+  const {
+    theta,
+    phi,
+    index,
+    peak,
+    beta,
+    line,
+    margin,
+    earth,
+    fault: faults,
+    spectrum = line ? 'line' : undefined,
+  } = options;
+  const ranges = {
+    thetaDeg: span(theta),
+    phiDeg: span(phi),
+    index: span(index),
+    peakKev: span(peak),
+    beta: span(beta),
+  };
+  return validated(scenarioSchema, {
+    ...options,
+    ...ranges,
+    spectrum,
+    lineKev: line,
+    marginS: margin,
+    earthDeg: earth,
+    faults,
+  });
 }
 
 /** Each shard keeps its own table, and rebuilds truth.csv from all those in the folder until no more have appeared. */
 function writeShardTruth(folder: string, own: string, rows: TruthRow[]): void {
   writeAtomically(join(folder, own), formatTruth(rows), { overwrite: true });
   const tables = () => readdirSync(folder).filter((name) => /^truth-\d+-of-\d+\.csv$/.test(name));
-  for (let merged = 0; merged < tables().length; ) {
+  for (let merged = 0; merged < tables().length;) {
     const present = tables();
     const all = present.flatMap((name) => parseTextFile(join(folder, name), parseTruth));
     const unique = [...new Map(all.map((row) => [row.file, row])).values()];
@@ -74,16 +114,23 @@ async function run(options: Options): Promise<void> {
   const { out, shard: share, inject, overwrite = false } = options;
   const scenario = scenarioOf(options);
   const durations = [...new Set(options.durations ?? [1, 3, 10, 30, 100])].sort((a, b) => a - b);
-  if (durations.length * options.runs > MAX_RUNS) throw new InputError(`a campaign has at most ${MAX_RUNS} runs; use several seeds`);
+  if (durations.length * options.runs > MAX_RUNS)
+    throw new InputError(`a campaign has at most ${MAX_RUNS} runs; use several seeds`);
   if (inject && scenario.faults.length) throw new InputError("--fault can't be put into a file that exists");
   const runs = durations
     .flatMap((durationS) => range(options.runs).map((each) => ({ durationS, number: each })))
     .filter((_, i) => !share || i % share.of === share.index);
-  const pathOf = ({ durationS, number: each }: (typeof runs)[number]) => join(out, `${durationS}s-${String(each).padStart(3, '0')}.fits`);
+  const pathOf = ({ durationS, number: each }: (typeof runs)[number]) =>
+    join(out, `${durationS}s-${String(each).padStart(3, '0')}.fits`);
   const truthName = share ? `truth-${share.index || share.of}-of-${share.of}.csv` : 'truth.csv';
   for (const target of [join(out, truthName), ...runs.map(pathOf)]) refuseExisting(target, overwrite);
 
-  const common = { instrument: options.instrument ?? null, scenario, overwrite, inject: inject ? { file: inject, startS: options.at } : undefined };
+  const common = {
+    instrument: options.instrument ?? null,
+    scenario,
+    overwrite,
+    inject: inject ? { file: inject, startS: options.at } : undefined,
+  };
   const rows: TruthRow[] = [];
   let photons = 0;
   await withProgress('Simulating', runs.length, (tick) =>
@@ -122,7 +169,11 @@ export const simulate = new Command('simulate')
   .option('--background <factor>', "times the paper's; 0 for none (default: 1)", number)
   .option('--drift <share>', "the background's change from start to end, over its mean", number)
   .option('--earth <deg...>', "theta and phi of the Earth's centre (default: 180 0)", several(number))
-  .option('--fault <fault>', 'dead:PART, hot:PART=RATE or gain:PART=FACTOR; a PART is BOX or BOX:I,J,K (repeatable)', several(fault))
+  .option(
+    '--fault <fault>',
+    'dead:PART, hot:PART=RATE or gain:PART=FACTOR; a PART is BOX or BOX:I,J,K (repeatable)',
+    several(fault),
+  )
   .option('--inject <file>', 'add the bursts to copies of this file', path)
   .option('--at <time>', 'when an injected burst starts (default: mid-file)', number)
   .option('--shard <i/n>', 'do only this share of the runs', shard)

@@ -18,7 +18,11 @@ function describe(map: SkyMap, at?: number[]): Report {
   const [area50, area90] = [regions.areaDeg2(0.5), regions.areaDeg2(0.9)];
   const level = at && regions.levelAt(fromLonLat(at[0], at[1]));
   const text = `peak at ${degrees(ra)}, ${degrees(dec)}; ${threeFigures(area50)} deg² (50 %), ${threeFigures(area90)} deg² (90 %)`;
-  return { fields: { ra, dec, area50, area90, level }, text: level === undefined ? text : `${text}; the position is at the ${(100 * level).toFixed(1)} % level`, warnings: [] };
+  return {
+    fields: { ra, dec, area50, area90, level },
+    text: level === undefined ? text : `${text}; the position is at the ${(100 * level).toFixed(1)} % level`,
+    warnings: [],
+  };
 }
 
 export const skymap = new Command('skymap').description("HEALPix probability maps, Burstlab's or anyone's");
@@ -35,7 +39,12 @@ skymap
       using source = openSource(file);
       return readSkyMap(source);
     };
-    return reportFiles(files, { json, threads: 1 }, (file) => Promise.try(read, file), (map) => describe(map, at));
+    return reportFiles(
+      files,
+      { json, threads: 1 },
+      (file) => Promise.try(read, file),
+      (map) => describe(map, at),
+    );
   });
 
 skymap
@@ -46,7 +55,8 @@ skymap
   .addOption(overwriteOption())
   .addOption(jsonOption())
   .action((files: string[], { out, overwrite, json }: { out: string; overwrite?: boolean; json?: boolean }) => {
-    if (new Set(files.map(path)).size < files.length) throw new InputError('a map that is given twice would count twice');
+    if (new Set(files.map(path)).size < files.length)
+      throw new InputError('a map that is given twice would count twice');
     const map = combineMaps(files.map((file) => parseFile(file, readSkyMap)));
     writeAtomically(out, encodeMultiOrderMap(map, {}), { overwrite });
     const { fields, text } = describe(map);

@@ -38,13 +38,21 @@ function partsOf({ from, duration, flux, bursts, maxTheta, seed }: Options): Exa
   const starts = (total: number) => range(Math.ceil(total / BURSTS_PER_PART)).map((each) => each * BURSTS_PER_PART);
   if (from === undefined) {
     const scenario = validated(scenarioSchema, { seed, flux, thetaDeg: [0, maxTheta] });
-    return starts(bursts).map((start, each) => ({ scenario, durationS: duration, number: each, count: Math.min(BURSTS_PER_PART, bursts - start) }));
+    return starts(bursts).map((start, each) => ({
+      scenario,
+      durationS: duration,
+      number: each,
+      count: Math.min(BURSTS_PER_PART, bursts - start),
+    }));
   }
   const truthFile = join(from, 'truth.csv');
   const rows = parseTextFile(truthFile, parseTruth)
     .filter((row) => row.duration === duration && (row.flux ?? flux) === flux && row.theta <= maxTheta)
     .slice(0, bursts);
-  if (rows.length < 2) throw new InputError(`${truthFile} has ${rows.length} bursts of ${duration} s and flux ${flux} within ${maxTheta}°`);
+  if (rows.length < 2)
+    throw new InputError(
+      `${truthFile} has ${rows.length} bursts of ${duration} s and flux ${flux} within ${maxTheta}°`,
+    );
   return starts(rows.length).map((start) => ({ truthFile, rows: rows.slice(start, start + BURSTS_PER_PART) }));
 }
 
@@ -69,7 +77,13 @@ export const trainingSet = new Command('training-set')
     const inputs = { size, halfWidthDeg: Math.min(180, MAP_MARGIN * maxTheta), maxEvents };
     const parts = partsOf(options).map((from, each) => ({ from, name: `part-${each}.f16` }));
     await withProgress('Making examples', parts.length, (tick) =>
-      inParallel(parts, options.threads, ({ from, name }, analyst) => analyst.run('writeExamples', { instrument: named, inputs, from, path: join(out, name) }), tick),
+      inParallel(
+        parts,
+        options.threads,
+        ({ from, name }, analyst) =>
+          analyst.run('writeExamples', { instrument: named, inputs, from, path: join(out, name) }),
+        tick,
+      ),
     );
     const manifest = {
       instrument: instrument.fingerprint,

@@ -18,4 +18,16 @@ export interface BatseBurst {
 /** What one table says of a burst. Tables are joined on the trigger number, since names are not unique. */
 export type BatseRow = Pick<BatseBurst, 'trigger'> & Partial<BatseBurst>;
 
-export const BATSE_FIELDS = ['name', 'mjd', 'ra', 'dec', 'errorRadius', 't90', 't50', 'flux64', 'flux256', 'flux1024', 'fluence'] as const;
+export const BATSE_FIELDS = [
+  'name',
+  'mjd',
+  'ra',
+  'dec',
+  'errorRadius',
+  't90',
+  't50',
+  'flux64',
+  'flux256',
+  'flux1024',
+  'fluence',
+] as const;

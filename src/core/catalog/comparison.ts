@@ -42,7 +42,13 @@ function quartiles(radii: number[]): Quartiles {
 }
 
 /** Error radii of the bursts with T90 within 10 % and a 64 ms peak flux strictly within 20 %, each factor raised to `widening`. */
-export function compareWithBatse(catalog: BatseBurst[], t90: number, flux: number, edition: Edition, widening = 1): Comparison {
+export function compareWithBatse(
+  catalog: BatseBurst[],
+  t90: number,
+  flux: number,
+  edition: Edition,
+  widening = 1,
+): Comparison {
   const around = (centre: number, share: number): [number, number] => [
     Number((centre * (1 - share) ** widening).toPrecision(12)),
     Number((centre * (1 + share) ** widening).toPrecision(12)),
@@ -77,7 +83,9 @@ function spectrumOf({ index, peakKev }: Measured): Continuum | null {
 /** The mean flux in 50-300 keV, by the fitted spectrum. */
 export function fluxInBatseBand(result: Measured): number | null {
   const spectrum = spectrumOf(result);
-  return spectrum && result.flux !== null ? (result.flux * photonsIn(spectrum, BATSE_BAND_KEV)) / photonsIn(spectrum, FLUX_BAND_KEV) : null;
+  return spectrum && result.flux !== null
+    ? (result.flux * photonsIn(spectrum, BATSE_BAND_KEV)) / photonsIn(spectrum, FLUX_BAND_KEV)
+    : null;
 }
 
 /** The energy fluence from 30 keV to 3 MeV, in erg/cm². */
@@ -86,12 +94,19 @@ export function energyFluence(result: Measured & Pick<Localization, 'fluence'>):
   if (!spectrum || result.fluence === null) return null;
   // E dN/dE is the same spectrum with its index raised by 1 about 100 keV, and the same e-folding energy.
   const { index } = spectrum;
-  const raised = { ...spectrum, index: index + 1, ...('peakKev' in spectrum && { peakKev: (spectrum.peakKev * (3 + index)) / (2 + index) }) };
+  const raised = {
+    ...spectrum,
+    index: index + 1,
+    ...('peakKev' in spectrum && { peakKev: (spectrum.peakKev * (3 + index)) / (2 + index) }),
+  };
   return (result.fluence * 100 * 1.602177e-9 * photonsIn(raised, FLUX_BAND_KEV)) / photonsIn(spectrum, FLUX_BAND_KEV);
 }
 
 /** Null where the result has no flux or no T90. */
-export function compareResult(catalog: BatseBurst[], result: Measured & Pick<Localization, 't90'>): (Comparison & { flux: number }) | null {
+export function compareResult(
+  catalog: BatseBurst[],
+  result: Measured & Pick<Localization, 't90'>,
+): (Comparison & { flux: number }) | null {
   const flux = fluxInBatseBand(result);
   const { t90 } = result;
   if (flux === null || t90 === null) return null;

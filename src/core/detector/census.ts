@@ -24,7 +24,9 @@ export function takeCensus(all: EventList, intervals: Interval[], instrument: In
   const table = pixelTable(instrument);
   const byPixel = new Float64Array(instrument.pixelCount);
   const byMask = new Float64Array(1 << SEGMENTS.length);
-  const spectra = instrument.boxes.map((box) => Array.from({ length: box.segment < 0 ? 0 : box.pixels[2] }, () => new Float64Array(CENSUS_EDGES_KEV.length - 1)));
+  const spectra = instrument.boxes.map((box) =>
+    Array.from({ length: box.segment < 0 ? 0 : box.pixels[2] }, () => new Float64Array(CENSUS_EDGES_KEV.length - 1)),
+  );
   const spectrumOf = Array.from(byPixel, (_, pixel) => {
     const box = table.box(pixel);
     return spectra[instrument.boxes.indexOf(box)][(pixel - box.firstPixel) % box.pixels[2]];
@@ -46,5 +48,7 @@ export function takeCensus(all: EventList, intervals: Interval[], instrument: In
 }
 
 export function addSpectra(spectra: Float64Array[]): Float64Array {
-  return new Float64Array(CENSUS_EDGES_KEV.length - 1).map((_, bin) => spectra.reduce((total, spectrum) => total + spectrum[bin], 0));
+  return new Float64Array(CENSUS_EDGES_KEV.length - 1).map((_, bin) =>
+    spectra.reduce((total, spectrum) => total + spectrum[bin], 0),
+  );
 }

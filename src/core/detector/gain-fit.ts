@@ -25,15 +25,23 @@ export function gainShift(spectrum: Float64Array, other: Float64Array, threshold
   const misfits = shifts.map((shift) => {
     const [first, otherFirst] = [lowest + Math.max(0, shift), lowest + Math.max(0, -shift)];
     const pools = range(Math.floor((spectrum.length - lowest - LARGEST_SHIFT) / POOLED));
-    const pooled = (counts: Float64Array, from: number) => Float64Array.from(pools, (i) => sum(counts, from + i * POOLED, from + (i + 1) * POOLED) + 0.5);
+    const pooled = (counts: Float64Array, from: number) =>
+      Float64Array.from(pools, (i) => sum(counts, from + i * POOLED, from + (i + 1) * POOLED) + 0.5);
     const [a, b] = [pooled(spectrum, first), pooled(other, otherFirst)];
     const weights = a.map((count, i) => (count + b[i] >= LEAST_COUNTS ? 1 / (1 / count + 1 / b[i]) : 0));
-    const fit = fitLinear([a.map(() => 1), a.map((_, i) => i)], a.map((count, i) => Math.log(count / b[i])), weights);
+    const fit = fitLinear(
+      [a.map(() => 1), a.map((_, i) => i)],
+      a.map((count, i) => Math.log(count / b[i])),
+      weights,
+    );
     // Each shift uses its own number of bins, so what chance alone would give is taken off.
     return fit ? fit.chiSquared - weights.filter(Boolean).length : 0;
   });
   const best = argMax(misfits.map((misfit) => -misfit));
   // A shift that leaves a bad fit explains nothing, however much better than none it is.
   const scatter = 1 + Math.max(0, misfits[best]) / 25;
-  return { gain: Math.exp(shifts[best] * CENSUS_STEP), sigma: Math.sqrt((misfits[LARGEST_SHIFT] - misfits[best]) / scatter) };
+  return {
+    gain: Math.exp(shifts[best] * CENSUS_STEP),
+    sigma: Math.sqrt((misfits[LARGEST_SHIFT] - misfits[best]) / scatter),
+  };
 }

@@ -21,15 +21,32 @@ export interface MeasuredCones extends Cones {
 
 export function emptyCones(count: number): Cones {
   const column = () => new Float32Array(count);
-  return { time: new Float64Array(count), axisX: column(), axisY: column(), axisZ: column(), cosine: column(), energyKev: column(), leverMm: column() };
+  return {
+    time: new Float64Array(count),
+    axisX: column(),
+    axisY: column(),
+    axisZ: column(),
+    cosine: column(),
+    energyKev: column(),
+    leverMm: column(),
+  };
 }
 
 export function takeCones<C extends Cones>(cones: C, rows: ArrayLike<number>): C {
-  return Object.fromEntries(Object.entries(cones).map(([name, column]) => [name, takeColumn(column as Float32Array, rows)])) as unknown as C;
+  return Object.fromEntries(
+    Object.entries(cones).map(([name, column]) => [name, takeColumn(column as Float32Array, rows)]),
+  ) as unknown as C;
 }
 
 /** Fills a row from two hits; `lever` runs from the second to the first, in mm. */
-export function setCone(cones: Cones, row: number, time: number, firstKev: number, secondKev: number, lever: Vec3): void {
+export function setCone(
+  cones: Cones,
+  row: number,
+  time: number,
+  firstKev: number,
+  secondKev: number,
+  lever: Vec3,
+): void {
   const length = Math.sqrt(lever[0] ** 2 + lever[1] ** 2 + lever[2] ** 2);
   cones.time[row] = time;
   cones.axisX[row] = lever[0] / length;
@@ -42,5 +59,8 @@ export function setCone(cones: Cones, row: number, time: number, firstKev: numbe
 
 export function evenSample<C extends Cones>(cones: C, most: number): C {
   const count = Math.min(most, cones.time.length);
-  return takeCones(cones, range(count).map((i) => Math.floor((i * cones.time.length) / count)));
+  return takeCones(
+    cones,
+    range(count).map((i) => Math.floor((i * cones.time.length) / count)),
+  );
 }

@@ -3,7 +3,9 @@ import { lowerBound } from '../math/arrays.ts';
 import type { Interval } from './intervals.ts';
 
 /** The paper's 16 channels: energy (keV), then x, y and z (mm), for each segment in turn. */
-export const CHANNEL_NAMES = SEGMENTS.flatMap((segment) => ['E', 'X', 'Y', 'Z'].map((part) => `${segment.toUpperCase()}_${part}`));
+export const CHANNEL_NAMES = SEGMENTS.flatMap((segment) =>
+  ['E', 'X', 'Y', 'Z'].map((part) => `${segment.toUpperCase()}_${part}`),
+);
 
 /** Events in time order. A segment without a hit has zeros. */
 export interface EventList {
@@ -80,7 +82,8 @@ export function segmentMasks({ time, channels }: EventList): Uint16Array {
   const [front, rear, side, bgo] = SEGMENTS.map((_, segment) => channels[4 * segment]);
   const masks = new Uint16Array(time.length);
   for (let i = 0; i < masks.length; i++) {
-    masks[i] = Number(front[i] > 0) | (Number(rear[i] > 0) << 1) | (Number(side[i] > 0) << 2) | (Number(bgo[i] > 0) << 3);
+    masks[i] =
+      Number(front[i] > 0) | (Number(rear[i] > 0) << 1) | (Number(side[i] > 0) << 2) | (Number(bgo[i] > 0) << 3);
   }
   return masks;
 }

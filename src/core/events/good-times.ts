@@ -51,7 +51,9 @@ export function goodTimes(time: Float64Array, statedGti: Interval[] | null): Goo
   const sorted = order ? Float64Array.from(order, (row) => time[row]) : time;
   const gti = statedGti ? union(statedGti) : inferGti(sorted);
   if (liveTime(gti) > MAX_LIVE_DAYS * 86400) {
-    throw new InputError(`it covers more than the limit of ${MAX_LIVE_DAYS} days of live time; split it into shorter files`);
+    throw new InputError(
+      `it covers more than the limit of ${MAX_LIVE_DAYS} days of live time; split it into shorter files`,
+    );
   }
   if (gti.length === 1 && sorted[0] >= gti[0][0] && sorted[sorted.length - 1] <= gti[0][1]) {
     return { gti, rows: order, warnings: [] };

@@ -38,7 +38,7 @@ export function union(intervals: readonly Interval[], gap = 0): Interval[] {
 
 export function intersection(a: readonly Interval[], b: readonly Interval[]): Interval[] {
   const shared: Interval[] = [];
-  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
     if (overlaps(a[i], b[j])) shared.push([Math.max(a[i][0], b[j][0]), Math.min(a[i][1], b[j][1])]);
     if (a[i][1] < b[j][1]) i++;
     else j++;
@@ -55,7 +55,7 @@ export function without(intervals: readonly Interval[], removed: readonly Interv
 /** The live time in each bin between ascending `edges`. */
 export function exposures(gti: readonly Interval[], edges: ArrayLike<number>): Float64Array {
   const live = new Float64Array(edges.length - 1);
-  for (let bin = 0, g = 0; bin < live.length && g < gti.length; ) {
+  for (let bin = 0, g = 0; bin < live.length && g < gti.length;) {
     live[bin] += Math.max(0, Math.min(edges[bin + 1], gti[g][1]) - Math.max(edges[bin], gti[g][0]));
     if (gti[g][1] < edges[bin + 1]) g++;
     else bin++;

@@ -66,5 +66,16 @@ export function streamOf(events: EventList, gti: Interval[]): CountStream {
 export function observationOf(format: string, stream: CountStream, known: Partial<Observation> = {}): Observation {
   const circumstances = { clock: null, pointing: null, earth: null, simulated: false };
   const whyNoImaging = `a ${format} file has counts but no positions`;
-  return { ...circumstances, events: null, cones: null, timeless: false, whyNoImaging, warnings: [], ...known, format, stream, gti: stream.gti };
+  return {
+    ...circumstances,
+    events: null,
+    cones: null,
+    timeless: false,
+    whyNoImaging,
+    warnings: [],
+    ...known,
+    format,
+    stream,
+    gti: stream.gti,
+  };
 }

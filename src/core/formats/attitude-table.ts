@@ -20,7 +20,8 @@ const QUATERNIONS = [
 const TIMES = ['TIME', 'SCLK_UTC'];
 
 function axesOfQuaternion([x, y, z, w]: number[]): Axes {
-  if (!(Math.abs(Math.hypot(x, y, z, w) - 1) < 0.01)) throw new InputError('a quaternion in the attitude table is not of unit length');
+  if (!(Math.abs(Math.hypot(x, y, z, w) - 1) < 0.01))
+    throw new InputError('a quaternion in the attitude table is not of unit length');
   return axesFrom(
     direction([w * w + x * x - y * y - z * z, 2 * (x * y + w * z), 2 * (x * z - w * y)]),
     direction([2 * (x * z + w * y), 2 * (y * z - w * x), w * w - x * x - y * y + z * z]),
@@ -28,19 +29,29 @@ function axesOfQuaternion([x, y, z, w]: number[]): Axes {
 }
 
 function columnsOf(table: { names: string[] }): string[] | undefined {
-  return columnIndex(table, ...TIMES) < 0 ? undefined : [ANGLES, ...QUATERNIONS].find((names) => names.every((name) => columnIndex(table, name) >= 0));
+  return columnIndex(table, ...TIMES) < 0
+    ? undefined
+    : [ANGLES, ...QUATERNIONS].find((names) => names.every((name) => columnIndex(table, name) >= 0));
 }
 
 function pointingOf(table: ReturnType<typeof numbersOfFits> | null): Pointing {
   const names = table && columnsOf(table);
   if (!table || !names) {
-    throw new InputError(`an attitude table needs TIME with ${[ANGLES, ...QUATERNIONS].map((each) => each.join(', ')).join('; or with ')}`);
+    throw new InputError(
+      `an attitude table needs TIME with ${[ANGLES, ...QUATERNIONS].map((each) => each.join(', ')).join('; or with ')}`,
+    );
   }
   const at = [columnIndex(table, ...TIMES), ...names.map((name) => columnIndex(table, name))];
-  const angleUnit = names === ANGLES && at.slice(1).map((column) => table.units[column]).find((unit) => !/^(deg(rees?)?)?$/i.test(unit));
+  const angleUnit =
+    names === ANGLES &&
+    at
+      .slice(1)
+      .map((column) => table.units[column])
+      .find((unit) => !/^(deg(rees?)?)?$/i.test(unit));
   if (angleUnit) throw new InputError(`the attitude table's angles must be in degrees, not "${angleUnit}"`);
   const [time, ...values] = table.read(at);
-  if (time.length === 0 || !time.every(Number.isFinite)) throw new InputError('the attitude table is empty, or lacks a time');
+  if (time.length === 0 || !time.every(Number.isFinite))
+    throw new InputError('the attitude table is empty, or lacks a time');
   const seconds = unitFactor('time', table.units[at[0]] || 's', 'TIME');
   const rows = range(time.length).sort((a, b) => time[a] - time[b]);
   const axes = rows.map((row) => {
@@ -59,7 +70,9 @@ export function attitudeIn(hdus: Hdu[]): Pointing | null {
 /** A FITS or CSV file whose times are on the events' axis. */
 export function readAttitudeFile(source: ByteSource): Pointing {
   if (isFits(source)) {
-    const tables = readHdus(source).filter(({ cards }) => cards.XTENSION === 'BINTABLE').map(numbersOfFits);
+    const tables = readHdus(source)
+      .filter(({ cards }) => cards.XTENSION === 'BINTABLE')
+      .map(numbersOfFits);
     return pointingOf(tables.find(columnsOf) ?? null);
   }
   const table = readTextTable(textOf(source), (names) => columnsOf({ names }) !== undefined);

@@ -23,7 +23,9 @@ export function readCat64ms(text: string): Observation {
   const [, binCount, slowBins] = numbers;
   const values = numbers.slice(4);
   if (values.length !== 4 * binCount || !Number.isInteger(binCount + slowBins)) {
-    throw new InputError(`its header promises ${binCount} bins of four channels, but it has ${values.length / 4}: it is truncated or damaged`);
+    throw new InputError(
+      `its header promises ${binCount} bins of four channels, but it has ${values.length / 4}: it is truncated or damaged`,
+    );
   }
   const startOf = (bin: number) => (bin - slowBins - PREBURST_BINS) * BIN_S;
   // Gaps are filled with zeros.

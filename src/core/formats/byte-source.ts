@@ -31,7 +31,9 @@ function gunzipped(source: ByteSource): ByteSource {
   const tooLarge = new InputError(`it expands past the limit of ${MAX_GUNZIPPED_BYTES / 2 ** 30} GiB; gunzip it first`);
   if (source.size >= MAX_GUNZIPPED_BYTES) throw tooLarge;
   try {
-    return bytesSource(gunzipSync(source.read(0, source.size), { maxOutputLength: MAX_GUNZIPPED_BYTES, chunkSize: 2 ** 20 }));
+    return bytesSource(
+      gunzipSync(source.read(0, source.size), { maxOutputLength: MAX_GUNZIPPED_BYTES, chunkSize: 2 ** 20 }),
+    );
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge;
     throw new InputError(`its gzip data are truncated or damaged (${messageOf(error)})`);
@@ -68,7 +70,8 @@ export function openSource(path: string): ByteSource & Disposable {
 /** The text of a source, or of its first `length` bytes. */
 export function textOf(source: ByteSource, length = source.size): string {
   const limit = 500 * 2 ** 20;
-  if (length > limit) throw new InputError(`it is larger than the limit of ${limit / 2 ** 20} MiB for text files; split it`);
+  if (length > limit)
+    throw new InputError(`it is larger than the limit of ${limit / 2 ** 20} MiB for text files; split it`);
   return new TextDecoder().decode(source.read(0, length));
 }
 

@@ -25,13 +25,18 @@ export class ComptonEvents {
   /** `lever` runs from the second hit to the first, in mm. An impossible cone still counts in the light curve. */
   addCompton(time: number, firstKev: number, secondKev: number, lever: Vec3, errorRad = 0): void {
     const length = Math.hypot(...lever);
-    const possible = firstKev > 0 && secondKev > 0 && comptonCosine(firstKev, secondKev) >= -1 && length > 1e-6 && length < 1e9;
+    const possible =
+      firstKev > 0 && secondKev > 0 && comptonCosine(firstKev, secondKev) >= -1 && length > 1e-6 && length < 1e9;
     this.addOther(time, firstKev + secondKev, possible ? COMPTON : OTHER);
     if (possible) this.cones.push(time, firstKev, secondKev, ...lever, Number.isFinite(errorRad) ? errorRad : 0);
   }
 
   observation(format: string, known: Partial<Observation>): Observation {
-    const found = { time: Float64Array.from(this.time), energyKev: Float32Array.from(this.energyKev), sensors: Uint16Array.from(this.kinds) };
+    const found = {
+      time: Float64Array.from(this.time),
+      energyKev: Float32Array.from(this.energyKev),
+      sensors: Uint16Array.from(this.kinds),
+    };
     const { stream } = orderedStream(found, ['Compton', 'other'], null);
     const count = this.cones.length / 7;
     const cones = { ...emptyCones(count), errorRad: new Float32Array(count) };
@@ -40,7 +45,14 @@ export class ComptonEvents {
       setCone(cones, row, time, firstKev, secondKev, [x, y, z]);
       cones.errorRad[row] = errorRad;
     }
-    const ordered = takeCones(cones, range(count).sort((a, b) => cones.time[a] - cones.time[b]));
-    return observationOf(format, stream, { ...known, cones: count ? ordered : null, whyNoImaging: 'the file has no Compton events' });
+    const ordered = takeCones(
+      cones,
+      range(count).sort((a, b) => cones.time[a] - cones.time[b]),
+    );
+    return observationOf(format, stream, {
+      ...known,
+      cones: count ? ordered : null,
+      whyNoImaging: 'the file has no Compton events',
+    });
   }
 }

@@ -25,13 +25,19 @@ export function readTte(hdus: Hdu[]): Observation {
   checkEventCount(events.rowCount);
   const cards = { ...hdus[0].cards, ...events.hdu.cards };
   const [low, high] = ['E_MIN', 'E_MAX'].map((name) => readColumn(bounds, measuredColumn(bounds, name, 'energy')));
-  const energyOf = new Map(Array.from(readColumn(bounds, 'CHANNEL'), (channel, row) => [channel, Math.sqrt(low[row] * high[row])]));
+  const energyOf = new Map(
+    Array.from(readColumn(bounds, 'CHANNEL'), (channel, row) => [channel, Math.sqrt(low[row] * high[row])]),
+  );
   const energyKev = new Float32Array(events.rowCount);
   readColumn(events, 'PHA').forEach((channel, row) => {
     energyKev[row] = energyOf.get(channel) ?? NaN;
     if (!(energyKev[row] >= 0)) throw new InputError(`PHA ${channel} in row ${row + 1} has no energy in EBOUNDS`);
   });
-  const found = { time: readColumn(events, measuredColumn(events, 'TIME', 'time')), energyKev, sensors: new Uint16Array(events.rowCount).fill(1) };
+  const found = {
+    time: readColumn(events, measuredColumn(events, 'TIME', 'time')),
+    energyKev,
+    sensors: new Uint16Array(events.rowCount).fill(1),
+  };
   const { stream, warnings } = orderedStream(found, [textCard(cards, 'DETNAM') || 'detector'], readGti(hdus, cards));
   const catalogBandKev: Interval = low[0] < CATALOG_BAND_KEV[0] ? CATALOG_BAND_KEV : [0, Infinity];
   return observationOf(GBM_FORMAT, { ...stream, catalogBandKev }, { clock: readClock(cards), warnings });
@@ -39,7 +45,8 @@ export function readTte(hdus: Hdu[]): Observation {
 
 /** Several detectors as one, over the time that they all cover. */
 export function combineDetectors(detectors: Observation[]): Observation {
-  if (detectors.some(({ format }) => format !== GBM_FORMAT)) throw new InputError(`only ${GBM_FORMAT} files can be combined`);
+  if (detectors.some(({ format }) => format !== GBM_FORMAT))
+    throw new InputError(`only ${GBM_FORMAT} files can be combined`);
   const streams = detectors.map(({ stream }) => stream);
   const names = streams.map(({ sensorNames }) => sensorNames[0]);
   if (names.length > MOST_DETECTORS || new Set(names).size < names.length) {
@@ -55,6 +62,12 @@ export function combineDetectors(detectors: Observation[]): Observation {
     found.sensors.fill(1 << detector, at, at + time.length);
     return at + time.length;
   }, 0);
-  const catalogBandKev = streams.map((stream) => stream.catalogBandKev).find((band) => band === CATALOG_BAND_KEV) ?? streams[0].catalogBandKev;
-  return observationOf(GBM_FORMAT, { ...orderedStream(found, names, gti).stream, catalogBandKev }, { clock: detectors[0].clock });
+  const catalogBandKev =
+    streams.map((stream) => stream.catalogBandKev).find((band) => band === CATALOG_BAND_KEV) ??
+    streams[0].catalogBandKev;
+  return observationOf(
+    GBM_FORMAT,
+    { ...orderedStream(found, names, gti).stream, catalogBandKev },
+    { clock: detectors[0].clock },
+  );
 }

@@ -14,7 +14,8 @@ const UNSEEN = -1e30;
 
 function checked(value: number): number {
   if (Number.isNaN(value) || value < UNSEEN) return 0;
-  if (value < -1e-12 || value === Infinity) throw new InputError(`it has the value ${value}, so it is not a probability map`);
+  if (value < -1e-12 || value === Infinity)
+    throw new InputError(`it has the value ${value}, so it is not a probability map`);
   return Math.max(0, value);
 }
 
@@ -23,24 +24,31 @@ function readMultiOrder(table: BinaryTable): SkyMap {
   const density = readColumn(table, 'PROBDENSITY');
   const probability = new Map<number, number>();
   readColumn(table, 'UNIQ').forEach((given, row) => {
-    if (!(given >= 4 && given < 2 ** 62 && Number.isInteger(given))) throw new InputError(`UNIQ ${given} is not a HEALPix tile`);
+    if (!(given >= 4 && given < 2 ** 62 && Number.isInteger(given)))
+      throw new InputError(`UNIQ ${given} is not a HEALPix tile`);
     const order = Math.floor(Math.log2(given) / 2) - 1;
     const tile = Math.floor(given / 4 ** Math.max(0, order - MAX_ORDER));
     probability.set(tile, (probability.get(tile) ?? 0) + checked(density[row]) * pixelAreaSr(order));
   });
   const uniq = tilingWith(probability.keys());
   if (uniq.filter((tile) => probability.has(tile)).length < probability.size) throw new InputError('its tiles overlap');
-  return normalised({ uniq, densityPerSr: uniq.map((tile) => (probability.get(tile) ?? 0) / pixelAreaSr(orderOf(tile))) });
+  return normalised({
+    uniq,
+    densityPerSr: uniq.map((tile) => (probability.get(tile) ?? 0) / pixelAreaSr(orderOf(tile))),
+  });
 }
 
 function readFlat(table: BinaryTable, ordering: string): SkyMap {
-  if (ordering !== 'RING' && !ordering.startsWith('NEST')) throw new InputError(`its ORDERING is "${ordering}", not RING, NESTED or NUNIQ`);
+  if (ordering !== 'RING' && !ordering.startsWith('NEST'))
+    throw new InputError(`its ORDERING is "${ordering}", not RING, NESTED or NUNIQ`);
   const pixelColumn = findColumn(table, 'PIXEL');
-  const column = findColumn(table, 'PROB') ?? findColumn(table, 'PROBABILITY') ?? table.columns.find((each) => each !== pixelColumn);
+  const column =
+    findColumn(table, 'PROB') ?? findColumn(table, 'PROBABILITY') ?? table.columns.find((each) => each !== pixelColumn);
   if (!column) throw new InputError('it has no column of probabilities');
   const count = table.rowCount * column.repeat;
   const nside = numberCard(table.hdu.cards, 'NSIDE') ?? Math.sqrt(count / 12);
-  if (nside > MAX_NSIDE) throw new InputError(`its NSIDE is ${nside}, above the limit of ${MAX_NSIDE}; use a multi-order map`);
+  if (nside > MAX_NSIDE)
+    throw new InputError(`its NSIDE is ${nside}, above the limit of ${MAX_NSIDE}; use a multi-order map`);
   if (!(nside >= 1 && Number.isInteger(Math.log2(nside))) || (!pixelColumn && count !== 12 * nside ** 2)) {
     throw new InputError(`its ${count} pixels are not a HEALPix map of NSIDE ${nside}`);
   }
@@ -51,7 +59,8 @@ function readFlat(table: BinaryTable, ordering: string): SkyMap {
   for (let i = 0; i < count; i++) {
     if (values[i] === 0) continue;
     const pixel = pixels ? pixels[i] : i;
-    if (!(pixel >= 0 && pixel < nested.length && Number.isInteger(pixel))) throw new InputError(`PIXEL ${pixel} is not within NSIDE ${nside}`);
+    if (!(pixel >= 0 && pixel < nested.length && Number.isInteger(pixel)))
+      throw new InputError(`PIXEL ${pixel} is not within NSIDE ${nside}`);
     nested[ordering === 'RING' ? ring2nest(nside, pixel) : pixel] = checked(values[i]);
   }
   return fromFlat(nested, Math.log2(nside));
@@ -59,10 +68,13 @@ function readFlat(table: BinaryTable, ordering: string): SkyMap {
 
 /** A flat or multi-order probability map, in ICRS whatever its own frame. */
 export function readSkyMap(source: ByteSource): SkyMap {
-  const hdu = readHdus(source).find(({ cards }) => cards.XTENSION === 'BINTABLE' && (cards.PIXTYPE ?? cards.ORDERING) !== undefined);
+  const hdu = readHdus(source).find(
+    ({ cards }) => cards.XTENSION === 'BINTABLE' && (cards.PIXTYPE ?? cards.ORDERING) !== undefined,
+  );
   if (!hdu) throw new InputError('this FITS file has no HEALPix table');
   const [ordering, frame] = ['ORDERING', 'COORDSYS'].map((keyword) => textCard(hdu.cards, keyword).toUpperCase());
-  if (!/^(C|Q|EQ|ICRS|FK5|G|$)/.test(frame)) throw new InputError(`its COORDSYS is "${frame}"; only equatorial and Galactic maps are read`);
+  if (!/^(C|Q|EQ|ICRS|FK5|G|$)/.test(frame))
+    throw new InputError(`its COORDSYS is "${frame}"; only equatorial and Galactic maps are read`);
   const table = binaryTable(hdu);
   const map = ordering === 'NUNIQ' ? readMultiOrder(table) : readFlat(table, ordering);
   if (!map.densityPerSr.every(Number.isFinite)) throw new InputError('it holds no probability');

@@ -15,7 +15,13 @@ export function encodeMultiOrderMap({ uniq, densityPerSr }: SkyMap, cards: Cards
         { name: 'UNIQ', type: 'K', values: tiles.map((tile) => uniq[tile]) },
         { name: 'PROBDENSITY', type: 'D', unit: 'sr-1', values: tiles.map((tile) => densityPerSr[tile]) },
       ],
-      cards: { ...COMMON, ORDERING: 'NUNIQ', INDXSCHM: 'EXPLICIT', MOCORDER: orderOf(uniq[tiles[tiles.length - 1]]), ...cards },
+      cards: {
+        ...COMMON,
+        ORDERING: 'NUNIQ',
+        INDXSCHM: 'EXPLICIT',
+        MOCORDER: orderOf(uniq[tiles[tiles.length - 1]]),
+        ...cards,
+      },
     },
   ]);
 }
@@ -34,7 +40,15 @@ export function encodeFlatMap({ uniq, densityPerSr }: SkyMap, order: number, car
     {
       name: 'SKYMAP',
       columns: [{ name: 'PROB', type: 'D', unit: 'pix-1', values: probability }],
-      cards: { ...COMMON, ORDERING: 'NESTED', NSIDE: 2 ** order, INDXSCHM: 'IMPLICIT', FIRSTPIX: 0, LASTPIX: probability.length - 1, ...cards },
+      cards: {
+        ...COMMON,
+        ORDERING: 'NESTED',
+        NSIDE: 2 ** order,
+        INDXSCHM: 'IMPLICIT',
+        FIRSTPIX: 0,
+        LASTPIX: probability.length - 1,
+        ...cards,
+      },
     },
   ]);
 }

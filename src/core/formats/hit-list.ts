@@ -31,9 +31,12 @@ export interface Hits {
 /** The rows of each event. */
 function groupHits({ energy, time, event }: Hits): number[][] {
   const key = event ?? time;
-  if (!key) throw new InputError('a hit list needs an event column or a time column, to tell which hits belong together');
+  if (!key)
+    throw new InputError('a hit list needs an event column or a time column, to tell which hits belong together');
   const groups: number[][] = [];
-  for (const row of range(energy.length).filter((each) => energy[each] > 0).sort((a, b) => key[a] - key[b])) {
+  for (const row of range(energy.length)
+    .filter((each) => energy[each] > 0)
+    .sort((a, b) => key[a] - key[b])) {
     const last = groups.at(-1);
     const together = last && (event ? event[row] === event[last[0]] : key[row] - key[last[0]] <= COINCIDENCE_S);
     if (together) last.push(row);
@@ -43,12 +46,22 @@ function groupHits({ energy, time, event }: Hits): number[][] {
 }
 
 /** Groups hits into the 16 channels, with the instrument's pixels and thresholds. Energies are taken as measured. */
-export function hitListObservation(format: string, hits: Hits, instrument: Instrument, stated: StatedCircumstances = {}): Observation {
+export function hitListObservation(
+  format: string,
+  hits: Hits,
+  instrument: Instrument,
+  stated: StatedCircumstances = {},
+): Observation {
   const { x, y, z, energy } = hits;
   const groups = groupHits(hits);
   checkEventCount(groups.length);
-  const firstTimes = hits.time && Float64Array.from(groups, (rows) => rows.reduce((first, row) => Math.min(first, hits.time?.[row] ?? 0), Infinity));
-  const { time, timeless } = usableTimes(firstTimes?.some((each) => Math.abs(each) > EVENT_CLOCK_S) ? firstTimes : undefined, groups.length);
+  const firstTimes =
+    hits.time &&
+    Float64Array.from(groups, (rows) => rows.reduce((first, row) => Math.min(first, hits.time?.[row] ?? 0), Infinity));
+  const { time, timeless } = usableTimes(
+    firstTimes?.some((each) => Math.abs(each) > EVENT_CLOCK_S) ? firstTimes : undefined,
+    groups.length,
+  );
 
   const boxOf = (row: number) => instrument.boxes.findIndex((box) => contains(box, x[row], y[row], z[row]));
   const boxes = groups.map((rows) => rows.map(boxOf));

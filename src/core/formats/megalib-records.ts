@@ -15,11 +15,21 @@ export interface MegalibRecord {
 }
 
 export function isMegalib(head: string): boolean {
-  return /^\s*type\s+(tra|sim|evta)\b/im.test(head) || /^SE\s*[\r\n]+\s*(ET|ID|TI)\s/m.test(head) || /^IN\s+\S+\.(tra|sim|evta)\b/m.test(head);
+  return (
+    /^\s*type\s+(tra|sim|evta)\b/im.test(head) ||
+    /^SE\s*[\r\n]+\s*(ET|ID|TI)\s/m.test(head) ||
+    /^IN\s+\S+\.(tra|sim|evta)\b/m.test(head)
+  );
 }
 
 /** Visits the events of a MEGAlib file and of those that it includes. The header and the closing EN may be missing. */
-export function eachRecord(path: string, text: string, visit: (record: MegalibRecord) => void, above: string[] = [], seen = new Set<string>()): void {
+export function eachRecord(
+  path: string,
+  text: string,
+  visit: (record: MegalibRecord) => void,
+  above: string[] = [],
+  seen = new Set<string>(),
+): void {
   let record: MegalibRecord | undefined;
   let line = 0;
   const end = () => {
@@ -33,9 +43,12 @@ export function eachRecord(path: string, text: string, visit: (record: MegalibRe
     else if (keyword !== 'IN') record?.lines.push([keyword, rest]);
     else {
       const included = resolve(dirname(path), rest.trim());
-      if (above.length >= MAX_INCLUDE_DEPTH) throw new InputError(`its includes nest deeper than the limit of ${MAX_INCLUDE_DEPTH}`);
-      if (seen.has(included) || [...above, resolve(path)].includes(included)) throw new InputError(`${rest.trim()} is included twice`);
-      if (seen.add(included).size > MAX_INCLUDED_FILES) throw new InputError(`it includes more than the limit of ${MAX_INCLUDED_FILES} files`);
+      if (above.length >= MAX_INCLUDE_DEPTH)
+        throw new InputError(`its includes nest deeper than the limit of ${MAX_INCLUDE_DEPTH}`);
+      if (seen.has(included) || [...above, resolve(path)].includes(included))
+        throw new InputError(`${rest.trim()} is included twice`);
+      if (seen.add(included).size > MAX_INCLUDED_FILES)
+        throw new InputError(`it includes more than the limit of ${MAX_INCLUDED_FILES} files`);
       inFile(`included file ${rest.trim()}`, () => {
         using source = openSource(included);
         eachRecord(included, textOf(source), visit, [...above, resolve(path)], seen);
@@ -43,7 +56,8 @@ export function eachRecord(path: string, text: string, visit: (record: MegalibRe
     }
   }
   // Without a final line end, even a line that parses may have lost digits.
-  if (record && !/[\r\n]\s*$/.test(text.slice(-100))) record.lines = record.lines.filter(([keyword], i, all) => i < all.length - 1 || keyword !== 'TI');
+  if (record && !/[\r\n]\s*$/.test(text.slice(-100)))
+    record.lines = record.lines.filter(([keyword], i, all) => i < all.length - 1 || keyword !== 'TI');
   if (record) record.last = true;
   end();
 }

@@ -20,8 +20,12 @@ function addReconstructed(events: ComptonEvents, record: MegalibRecord, type: st
   const [photonKev, photonError, electronKev, electronError] = required(record, 'CE', 4);
   const at = required(record, 'CD', 12).map((cm) => cm * MM_PER_CM);
   const lever = [at[0] - at[6], at[1] - at[7], at[2] - at[8]] as const;
-  const [total, sine] = [photonKev + electronKev, Math.sqrt(Math.max(0.01, 1 - comptonCosine(electronKev, photonKev) ** 2))];
-  const fromEnergy = (ELECTRON_REST_KEV / sine) * Math.hypot(electronError / total ** 2, photonError * (photonKev ** -2 - total ** -2));
+  const [total, sine] = [
+    photonKev + electronKev,
+    Math.sqrt(Math.max(0.01, 1 - comptonCosine(electronKev, photonKev) ** 2)),
+  ];
+  const fromEnergy =
+    (ELECTRON_REST_KEV / sine) * Math.hypot(electronError / total ** 2, photonError * (photonKev ** -2 - total ** -2));
   const fromPosition = Math.hypot(...at.slice(3, 6), ...at.slice(9, 12)) / Math.sqrt(3) / Math.hypot(...lever);
   events.addCompton(time, electronKev, photonKev, lever, Math.hypot(fromEnergy, fromPosition));
 }
@@ -36,7 +40,14 @@ function axesOf(record: MegalibRecord): Axes | null {
 /** Reads .tra files of reconstructed events, and .sim and .evta files of hits. */
 export function readMegalib(path: string, text: string, instrument: () => Instrument): Observation {
   const events = new ComptonEvents();
-  const hits = { x: [] as number[], y: [] as number[], z: [] as number[], energy: [] as number[], time: [] as number[], event: [] as number[] };
+  const hits = {
+    x: [] as number[],
+    y: [] as number[],
+    z: [] as number[],
+    energy: [] as number[],
+    time: [] as number[],
+    event: [] as number[],
+  };
   const attitudes = new Map<number, Axes>();
   const warnings: string[] = [];
   let [records, simulated] = [0, false];
@@ -66,7 +77,9 @@ export function readMegalib(path: string, text: string, instrument: () => Instru
   });
 
   const time = [...attitudes.keys()].sort((a, b) => a - b);
-  const pointing: Pointing | null = time.length ? { time, axes: time.map((each) => attitudes.get(each) as Axes) } : null;
+  const pointing: Pointing | null = time.length
+    ? { time, axes: time.map((each) => attitudes.get(each) as Axes) }
+    : null;
   if (hits.x.length === 0) return events.observation('MEGAlib .tra', { pointing, warnings });
   const observation = hitListObservation('MEGAlib hit list', hits, instrument(), { pointing, simulated });
   return { ...observation, warnings: [...warnings, ...observation.warnings] };

@@ -20,7 +20,10 @@ export function readNativeFits(hdus: Hdu[]): Observation {
   const time = measuredColumn(table, 'TIME', 'time');
   const channels = CHANNEL_NAMES.map((name, c) => measuredColumn(table, name, channelQuantity(c)));
   const events = emptyEvents(table.rowCount);
-  readColumns(table, [[time, events.time], ...channels.map((column, c): [Column, Float32Array] => [column, events.channels[c]])]);
+  readColumns(table, [
+    [time, events.time],
+    ...channels.map((column, c): [Column, Float32Array] => [column, events.channels[c]]),
+  ]);
   const axes = readAxes(cards);
   return nativeObservation('CC-Box FITS', events, {
     gti: readGti(hdus, cards),
@@ -31,7 +34,12 @@ export function readNativeFits(hdus: Hdu[]): Observation {
   });
 }
 
-export function encodeNativeFits(events: EventList, circumstances: Circumstances, extra: Cards = {}, more: OutputColumn[] = []): Uint8Array[] {
+export function encodeNativeFits(
+  events: EventList,
+  circumstances: Circumstances,
+  extra: Cards = {},
+  more: OutputColumn[] = [],
+): Uint8Array[] {
   const { gti, clock, pointing, earth, simulated } = circumstances;
   const moving = pointing !== null && pointing.time.length > 1;
   const columns: OutputColumn[] = [
@@ -51,5 +59,9 @@ export function encodeNativeFits(events: EventList, circumstances: Circumstances
     ...pointingCards(moving ? undefined : pointing?.axes[0], earth),
     ...extra,
   };
-  return encodeFits([{ name: 'EVENTS', columns, cards }, gtiTable(clock, gti), ...(moving ? [attitudeTable(pointing)] : [])]);
+  return encodeFits([
+    { name: 'EVENTS', columns, cards },
+    gtiTable(clock, gti),
+    ...(moving ? [attitudeTable(pointing)] : []),
+  ]);
 }

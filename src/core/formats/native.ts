@@ -24,7 +24,9 @@ function checkChannel(values: Float32Array, channel: number): void {
   const lowest = channelQuantity(channel) === 'energy' ? 0 : -1e30;
   for (let row = 0; row < values.length; row++) {
     if (!(values[row] >= lowest && values[row] < 1e30)) {
-      throw new InputError(`${CHANNEL_NAMES[channel]} is ${values[row]} in event ${row + 1}; a segment without a hit has zeros`);
+      throw new InputError(
+        `${CHANNEL_NAMES[channel]} is ${values[row]} in event ${row + 1}; a segment without a hit has zeros`,
+      );
     }
   }
 }
@@ -36,5 +38,10 @@ export function nativeObservation(format: string, found: EventList, stated: Stat
   found.channels.forEach(checkChannel);
   const { gti, rows, warnings } = goodTimes(found.time, stated.gti ?? null);
   const events = rows ? takeRows(found, rows) : found;
-  return observationOf(format, streamOf(events, gti), { ...stated, gti, events, warnings: [...warnings, ...(stated.warnings ?? [])] });
+  return observationOf(format, streamOf(events, gti), {
+    ...stated,
+    gti,
+    events,
+    warnings: [...warnings, ...(stated.warnings ?? [])],
+  });
 }

@@ -49,14 +49,24 @@ export function readGti(hdus: Hdu[], eventCards: Cards): Interval[] | null {
 
 export function timeCards(clock: Clock | null, gti: Interval[]): Cards {
   const [TSTART, TSTOP] = span(gti);
-  const epoch = clock && { TIMESYS: clock.scale, MJDREFI: clock.mjdRefDay, MJDREFF: clock.mjdRefFraction, TIMEZERO: clock.offsetS };
+  const epoch = clock && {
+    TIMESYS: clock.scale,
+    MJDREFI: clock.mjdRefDay,
+    MJDREFF: clock.mjdRefFraction,
+    TIMEZERO: clock.offsetS,
+  };
   return { HDUCLASS: 'OGIP', TIMEUNIT: 's', ...epoch, TSTART, TSTOP };
 }
 
 export function gtiTable(clock: Clock | null, gti: Interval[]): OutputTable {
   return {
     name: 'GTI',
-    columns: ['START', 'STOP'].map((name, end) => ({ name, type: 'D', unit: 's', values: gti.map((each) => each[end]) })),
+    columns: ['START', 'STOP'].map((name, end) => ({
+      name,
+      type: 'D',
+      unit: 's',
+      values: gti.map((each) => each[end]),
+    })),
     cards: { ...timeCards(clock, gti), HDUCLAS1: 'GTI' },
   };
 }

@@ -44,7 +44,10 @@ const READERS: Reader[] = [
   { recognises: isHdf5, read: (source, reading) => withHdf5Table(source, (table) => fromTable(table, reading)) },
   { recognises: isRoot, read: async (source, reading) => fromTable(await readRootTable(source), reading) },
   { recognises: (_, head) => isCat64ms(head), read: (source) => readCat64ms(textOf(source)) },
-  { recognises: (_, head) => isMegalib(head), read: (source, { path, instrument }) => readMegalib(path, textOf(source), instrument) },
+  {
+    recognises: (_, head) => isMegalib(head),
+    read: (source, { path, instrument }) => readMegalib(path, textOf(source), instrument),
+  },
   {
     recognises: (_, head) => tableInText(head) !== null,
     read: (source, reading) => fromTable(numbersOfText(tableInText(textOf(source)) as TextTable), reading),
@@ -56,7 +59,9 @@ export async function openObservation(reading: Reading): Promise<Observation> {
   const head = textOf(source, HEAD_BYTES);
   const reader = READERS.find((each) => each.recognises(source, head));
   if (!reader) {
-    throw new InputError('it is not a kind of file that Burstlab reads: FITS, HDF5 or ROOT events, MEGAlib, BATSE cat64ms, or a table as UTF-8 text');
+    throw new InputError(
+      'it is not a kind of file that Burstlab reads: FITS, HDF5 or ROOT events, MEGAlib, BATSE cat64ms, or a table as UTF-8 text',
+    );
   }
   return await reader.read(source, reading);
 }

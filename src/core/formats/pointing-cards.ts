@@ -10,7 +10,8 @@ export const EARTH_RADIUS_DEG = 67;
 function readPosition(cards: Cards, name: string): Direction<'icrs'> | null {
   const [ra, dec] = [numberCard(cards, `RA_${name}`), numberCard(cards, `DEC_${name}`)];
   if (ra === undefined && dec === undefined) return null;
-  if (ra === undefined || dec === undefined) throw new InputError(`the header has only one of RA_${name} and DEC_${name}`);
+  if (ra === undefined || dec === undefined)
+    throw new InputError(`the header has only one of RA_${name} and DEC_${name}`);
   if (Math.abs(dec) > 90) throw new InputError(`DEC_${name} is ${dec}, beyond ±90°`);
   return fromLonLat(ra, dec);
 }
@@ -29,7 +30,8 @@ export function readAxes(cards: Cards): Axes | null {
 export function readEarth(cards: Cards): Earth | null {
   const centre = readPosition(cards, 'GEO');
   const radiusDeg = numberCard(cards, 'GEO_RAD') ?? EARTH_RADIUS_DEG;
-  if (centre && !(radiusDeg >= 0 && radiusDeg <= 90)) throw new InputError(`GEO_RAD is ${radiusDeg}, not from 0° to 90°`);
+  if (centre && !(radiusDeg >= 0 && radiusDeg <= 90))
+    throw new InputError(`GEO_RAD is ${radiusDeg}, not from 0° to 90°`);
   return centre && { centre, radiusDeg };
 }
 

@@ -22,7 +22,10 @@ export interface TruthRow {
 }
 
 export function formatTruth(rows: TruthRow[]): string {
-  return formatCsv(COLUMNS, rows.map((row) => COLUMNS.map((name) => row[name])));
+  return formatCsv(
+    COLUMNS,
+    rows.map((row) => COLUMNS.map((name) => row[name])),
+  );
 }
 
 export function parseTruth(text: string): TruthRow[] {
@@ -41,7 +44,19 @@ export function parseTruth(text: string): TruthRow[] {
       return value;
     });
     const [t90, flux, index, ra, dec, peak] = ['t90', 'flux', 'index', 'ra', 'dec', 'peak'].map(optional);
-    rows.push({ file: cells[columnIndex(table, 'file')].trim(), start, duration, t90, flux, index, theta, phi, ra, dec, peak });
+    rows.push({
+      file: cells[columnIndex(table, 'file')].trim(),
+      start,
+      duration,
+      t90,
+      flux,
+      index,
+      theta,
+      phi,
+      ra,
+      dec,
+      peak,
+    });
   });
   return rows;
 }

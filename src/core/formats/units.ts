@@ -13,7 +13,16 @@ export function unitFactor(quantity: Quantity, unit: string, column: string): nu
   const known = Object.entries(FACTORS[quantity]);
   const match = known.find(([name]) => name.toLowerCase() === unit.trim().toLowerCase());
   if (!match) {
-    throw new InputError(`${column} is in "${unit}"; the known units of ${quantity} are ${known.map(([name]) => name).join(', ')}`);
+    throw new InputError(
+      `${column} is in "${unit}"; the known units of ${quantity} are ${known.map(([name]) => name).join(', ')}`,
+    );
   }
   return match[1];
 }
+
+/** The units to offer the user. */
+export const UNITS: Record<Quantity, string[]> = {
+  length: ['um', 'mm', 'cm', 'm'],
+  energy: ['eV', 'keV', 'MeV'],
+  time: ['ns', 'us', 'ms', 's'],
+};

@@ -19,7 +19,11 @@ export function refuseExisting(path: string, overwrite = false): void {
 }
 
 /** Writes the whole file or nothing, gzipped if its name ends in .gz. */
-export function writeAtomically(path: string, content: Content, { overwrite, reproducible, verbatim }: WriteOptions = {}): void {
+export function writeAtomically(
+  path: string,
+  content: Content,
+  { overwrite, reproducible, verbatim }: WriteOptions = {},
+): void {
   refuseExisting(path, overwrite);
   const pieces = typeof content === 'string' ? [Buffer.from(content)] : content;
   const temporary = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
@@ -27,7 +31,8 @@ export function writeAtomically(path: string, content: Content, { overwrite, rep
     mkdirSync(dirname(path), { recursive: true });
     const descriptor = openSync(temporary, 'wx');
     try {
-      for (const piece of path.endsWith('.gz') && !verbatim ? [gzipSync(Buffer.concat(pieces))] : pieces) writeFileSync(descriptor, piece);
+      for (const piece of path.endsWith('.gz') && !verbatim ? [gzipSync(Buffer.concat(pieces))] : pieces)
+        writeFileSync(descriptor, piece);
       if (!reproducible) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

@@ -35,11 +35,23 @@ export interface ArmStudy {
 }
 
 /** The ARM distribution at a position, and the Compton events' spectrum before and after a cut on it (section IV.5 of the paper). */
-export function studyArm(cones: Cones, arms: Float64Array, cutDeg: number, gti: Interval[], window: Interval, quiet: Interval[]): ArmStudy {
+export function studyArm(
+  cones: Cones,
+  arms: Float64Array,
+  cutDeg: number,
+  gti: Interval[],
+  window: Interval,
+  quiet: Interval[],
+): ArmStudy {
   const alpha = quiet.length ? liveTime(intersection(gti, [window])) / liveTime(quiet) : 0;
   const onOff = (edges: Float64Array, valueOf: (row: number) => number): OnOff => {
     const [on, off] = [[window], quiet].map((intervals) => histogram(cones.time, intervals, edges, valueOf));
-    return { edges, on, background: off.map((count) => alpha * count), sigma: alpha ? onOffSigma(sum(on), sum(off), alpha) : null };
+    return {
+      edges,
+      on,
+      background: off.map((count) => alpha * count),
+      sigma: alpha ? onOffSigma(sum(on), sum(off), alpha) : null,
+    };
   };
   return {
     arm: onOff(ARM_EDGES_DEG, (row) => arms[row]),

@@ -22,7 +22,10 @@ export function selectCones({ time, channels }: EventList): SegmentCones {
   const [front, rear, side, bgo] = [FRONT, REAR, SIDE, BGO].map((segment) => channels[4 * segment]);
   const rows = rowsWhere(
     time.length,
-    (i) => Number(front[i] > 0) + Number(rear[i] > 0) + Number(side[i] > 0) === 2 && bgo[i] === 0 && front[i] + rear[i] + side[i] >= COMPTON_MIN_KEV,
+    (i) =>
+      Number(front[i] > 0) + Number(rear[i] > 0) + Number(side[i] > 0) === 2 &&
+      bgo[i] === 0 &&
+      front[i] + rear[i] + side[i] >= COMPTON_MIN_KEV,
   );
   const cones = { ...emptyCones(rows.length), row: Float64Array.from(rows), sequence: new Uint16Array(rows.length) };
   rows.forEach((i, n) => {
@@ -33,7 +36,10 @@ export function selectCones({ time, channels }: EventList): SegmentCones {
     setCone(cones, n, time[i], channels[first][i], channels[second][i], [along(1), along(2), along(3)]);
     cones.sequence[n] = 2 * (side[i] === 0 ? 0 : rear[i] === 0 ? 1 : 2) + Number(reversed);
   });
-  return takeCones(cones, rowsWhere(rows.length, (n) => cones.cosine[n] >= -1 && cones.leverMm[n] > 0));
+  return takeCones(
+    cones,
+    rowsWhere(rows.length, (n) => cones.cosine[n] >= -1 && cones.leverMm[n] > 0),
+  );
 }
 
 /** The angular resolution measure: the angle from the axis to the source, less the Compton angle. */

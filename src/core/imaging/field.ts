@@ -39,7 +39,8 @@ let latest: { field: Field; directions: Float64Array } | undefined;
 export function pixelDirections(field: Field): Float64Array {
   if (latest?.field.size !== field.size || latest.field.halfWidthDeg !== field.halfWidthDeg) {
     const directions = new Float64Array(3 * field.size ** 2);
-    for (let i = 0; i < field.size ** 2; i++) directions.set(fieldDirection(field, i % field.size, Math.floor(i / field.size)), 3 * i);
+    for (let i = 0; i < field.size ** 2; i++)
+      directions.set(fieldDirection(field, i % field.size, Math.floor(i / field.size)), 3 * i);
     latest = { field: { size: field.size, halfWidthDeg: field.halfWidthDeg }, directions };
   }
   return latest.directions;
@@ -48,12 +49,16 @@ export function pixelDirections(field: Field): Float64Array {
 export function imageOf(field: Field, valueAt: (toward: Direction<'instrument'>, pixel: number) => number): FieldImage {
   const all = pixelDirections(field);
   const image = blankImage(field);
-  for (let i = 0; i < image.values.length; i++) image.values[i] = valueAt(direction([all[3 * i], all[3 * i + 1], all[3 * i + 2]]), i);
+  for (let i = 0; i < image.values.length; i++)
+    image.values[i] = valueAt(direction([all[3 * i], all[3 * i + 1], all[3 * i + 2]]), i);
   return image;
 }
 
 /** The pixels above `floor` times the maximum, each weighted by its excess over that level. */
-export function brightPixels(image: FieldImage, floor: number): { points: Direction<'instrument'>[]; weights: number[] } {
+export function brightPixels(
+  image: FieldImage,
+  floor: number,
+): { points: Direction<'instrument'>[]; weights: number[] } {
   const level = floor * Math.max(0, maximum(image.values));
   const bright = { points: [] as Direction<'instrument'>[], weights: [] as number[] };
   image.values.forEach((value, i) => {

@@ -17,14 +17,21 @@ export function selectPinholeRows(events: EventList, instrument: Instrument): Ui
   const [front, side, bgo] = [FRONT, SIDE, BGO].map((segment) => segmentColumns(events, segment).energy);
   return rowsWhere(
     events.time.length,
-    (i) => rear.energy[i] > 0 && rear.energy[i] < PINHOLE_MAX_KEV && rear.z[i] > topLayer && front[i] + side[i] + bgo[i] === 0,
+    (i) =>
+      rear.energy[i] > 0 &&
+      rear.energy[i] < PINHOLE_MAX_KEV &&
+      rear.z[i] > topLayer &&
+      front[i] + side[i] + bgo[i] === 0,
   );
 }
 
 /** The share of a pixel, centred on 0, that sees through both rims of a hole when rays have this slope. */
 function litShare(toHole: number, slope: number, near: number, far: number, width: number, pitch: number): number {
   const [a, b] = [toHole - slope * near, toHole - slope * far];
-  return Math.max(0, Math.min(pitch / 2, Math.min(a, b) + width / 2) - Math.max(-pitch / 2, Math.max(a, b) - width / 2)) / pitch;
+  return (
+    Math.max(0, Math.min(pitch / 2, Math.min(a, b) + width / 2) - Math.max(-pitch / 2, Math.max(a, b) - width / 2)) /
+    pitch
+  );
 }
 
 /** For each direction, the sum over the selected events of the share of their pixel that it lights through a pinhole. */

@@ -24,11 +24,16 @@ export const NO_CALIBRATION: Calibration = { name: '', masks: [], gains: [] };
 
 /** The pixels of a part, as ranges from the first number up to the second. */
 export function pixelRanges({ boxes }: Instrument, { box: name, pixel }: Part): [number, number][] {
-  const named = boxes.filter((box) => box.segment >= 0 && (box.name === name || (!pixel && SEGMENTS[box.segment] === name)));
-  if (named.length === 0) throw new InputError(`the instrument has no active box${pixel ? '' : ' or segment'} named "${name}"`);
+  const named = boxes.filter(
+    (box) => box.segment >= 0 && (box.name === name || (!pixel && SEGMENTS[box.segment] === name)),
+  );
+  if (named.length === 0)
+    throw new InputError(`the instrument has no active box${pixel ? '' : ' or segment'} named "${name}"`);
   if (!pixel) return named.map((box) => [box.firstPixel, box.firstPixel + box.pixelCount]);
   if (pixel.some((index, k) => index >= named[0].pixels[k])) {
-    throw new InputError(`${name} has ${named[0].pixels.join(' × ')} pixels, so [${pixel.join(', ')}] is not one of them`);
+    throw new InputError(
+      `${name} has ${named[0].pixels.join(' × ')} pixels, so [${pixel.join(', ')}] is not one of them`,
+    );
   }
   return [[pixelOf(named[0], pixel), pixelOf(named[0], pixel) + 1]];
 }
@@ -36,7 +41,8 @@ export function pixelRanges({ boxes }: Instrument, { box: name, pixel }: Part): 
 /** For each pixel, what its energies are multiplied by: 0 where it is masked. */
 export function energyFactors(instrument: Instrument, { masks, gains }: Calibration): Float32Array {
   const factors = new Float32Array(instrument.pixelCount).fill(1);
-  for (const part of gains) for (const [from, to] of pixelRanges(instrument, part)) factors.fill(1 / part.gain, from, to);
+  for (const part of gains)
+    for (const [from, to] of pixelRanges(instrument, part)) factors.fill(1 / part.gain, from, to);
   for (const part of masks) for (const [from, to] of pixelRanges(instrument, part)) factors.fill(0, from, to);
   return factors;
 }

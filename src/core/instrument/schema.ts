@@ -57,7 +57,8 @@ export const instrumentSchema = z
       fault(`more than ${MAX_PIXELS} pixels in all`, 'boxes');
     }
     pinholes.forEach(({ centre, width }, i) => {
-      const cuts = (front: BoxSpec) => centre.every((at, k) => 2 * Math.abs(at - front.centre[k]) < front.size[k] + width);
+      const cuts = (front: BoxSpec) =>
+        centre.every((at, k) => 2 * Math.abs(at - front.centre[k]) < front.size[k] + width);
       if (!boxes.some((candidate) => candidate.segment === 'front' && cuts(candidate))) {
         fault('it cuts no front box', 'pinholes', i, 'centre');
       }

@@ -16,10 +16,18 @@ export function reflect({ swap, signX, signY }: Symmetry, [x, y, z]: Vec3): Vec3
 export function symmetriesOf({ spec }: Instrument): Symmetry[] {
   const layout = (symmetry: Symmetry) => {
     const extent = (size: Vec3) => reflect(symmetry, size).map(Math.abs);
-    const boxes = spec.boxes.map((box) => [box.segment, box.material, reflect(symmetry, box.centre), extent(box.size), extent(box.pixels)]);
+    const boxes = spec.boxes.map((box) => [
+      box.segment,
+      box.material,
+      reflect(symmetry, box.centre),
+      extent(box.size),
+      extent(box.pixels),
+    ]);
     const holes = spec.pinholes.map(({ centre, width }) => [reflect(symmetry, [...centre, 0]), width]);
     return [...boxes, ...holes].map(String).sort().join(';');
   };
-  const all = [false, true].flatMap((swap) => [1, -1].flatMap((signX) => [1, -1].map((signY) => ({ swap, signX, signY }))));
+  const all = [false, true].flatMap((swap) =>
+    [1, -1].flatMap((signX) => [1, -1].map((signY) => ({ swap, signX, signY }))),
+  );
   return all.filter((symmetry) => layout(symmetry) === layout(all[0]));
 }

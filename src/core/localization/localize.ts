@@ -38,23 +38,34 @@ function chooseMethod(observation: Observation, asked: MethodName | null): Metho
  * The window and background that the settings give or leave to the light curve; null where there is no burst. A window
  * may cover only part of a burst, so the default background keeps clear of every burst that the trigger finds.
  */
-export function chooseBurst(timed: Timed, { window: asked, background }: Pick<Settings, 'window' | 'background'>): Burst | null {
+export function chooseBurst(
+  timed: Timed,
+  { burst: rank, window: asked, background }: Pick<Settings, 'burst' | 'window' | 'background'>,
+): Burst | null {
   const { gti, stream } = timed.observation;
-  const strongest = timed.bursts().at(0) ?? null;
-  if (!asked && !(strongest && background)) return strongest;
-  const live = intersection(gti, [asked ?? (strongest as Burst).window]);
+  const listed = timed.bursts().at(rank) ?? null;
+  if (!asked && !(listed && background)) return listed;
+  const live = intersection(gti, [asked ?? (listed as Burst).window]);
   if (live.length === 0) {
-    throw new InputError(`the window ${String(asked?.join(':'))} has no live time; the file runs from ${span(gti).join(' to ')}`);
+    throw new InputError(
+      `the window ${String(asked?.join(':'))} has no live time; the file runs from ${span(gti).join(' to ')}`,
+    );
   }
   const window = span(live);
   const [from, to] = rowsIn(stream.time, window);
   if (from === to) throw new InputError(`the window ${window.join(':')} holds no events`);
   const quiet: Interval[] = background
     ? without(intersection(gti, union(background)), [window])
-    : quietTimes(gti, window, timed.bursts().map((burst) => burst.window));
+    : quietTimes(
+        gti,
+        window,
+        timed.bursts().map((burst) => burst.window),
+      );
   const { duration } = measureWindow(timed.timing, window, quiet);
   const faint = quiet.length > 0 && !timed.observation.cones && duration.significance < CONVINCING_SIGMA;
-  const warnings = faint ? [`The window is only ${duration.significance.toFixed(1)}σ above the background: it may hold no burst.`] : [];
+  const warnings = faint
+    ? [`The window is only ${duration.significance.toFixed(1)}σ above the background: it may hold no burst.`]
+    : [];
   return { ...duration, background: quiet, warnings };
 }
 
@@ -78,7 +89,10 @@ function describe(target: Target, method: MethodName, estimate: Estimate): Omit<
     area90: regions?.areaDeg2(0.9) ?? null,
     radius90: regions?.radiusDeg(inMapFrame(target, toward), 0.9) ?? null,
     flux: spectrum ? spectrum.fluence / seconds : null,
-    fluxError: spectrum ? Math.hypot(spectrum.fluenceError, settings.window ? 0 : (spectrum.fluence * duration.t90Error) / duration.t90) / seconds : null,
+    fluxError: spectrum
+      ? Math.hypot(spectrum.fluenceError, settings.window ? 0 : (spectrum.fluence * duration.t90Error) / duration.t90) /
+        seconds
+      : null,
     fluence: spectrum?.fluence ?? null,
     index: spectrum?.index ?? null,
     indexError: spectrum?.indexError ?? null,
@@ -99,7 +113,9 @@ function checkPointingCovers({ pointing }: Observation, [start, stop]: Interval)
   const [first, last] = [time[0], time[time.length - 1]];
   const slack = Math.max(1, (2 * (last - first)) / time.length);
   if (time.length > 1 && (start < first - slack || stop > last + slack)) {
-    throw new InputError(`the attitude is known from ${first} to ${last}, which doesn't cover the window ${start}:${stop}`);
+    throw new InputError(
+      `the attitude is known from ${first} to ${last}, which doesn't cover the window ${start}:${stop}`,
+    );
   }
 }
 
@@ -113,19 +129,35 @@ export async function localize(timed: Timed, settings: Settings, facilities: Fac
   await facilities.checkpoint('Finding the burst');
   const found = observation.timeless ? null : chooseBurst(timed, settings);
   const whole = !found && (observation.timeless || observation.cones !== null);
-  const burst = whole ? chooseBurst(timed, { window: span(observation.gti), background: [] }) : found;
+  const burst = whole ? chooseBurst(timed, { burst: 0, window: span(observation.gti), background: [] }) : found;
   if (!burst) return null;
   checkPointingCovers(observation, burst.window);
   const axes = observation.pointing && axesAt(observation.pointing, middle(burst.window));
-  const target: Target = { observation, timing, window: burst.window, quiet: burst.background, duration: burst, axes, settings };
+  const target: Target = {
+    observation,
+    timing,
+    window: burst.window,
+    quiet: burst.background,
+    duration: burst,
+    axes,
+    settings,
+  };
   const estimate = await METHODS[method].localize(target, facilities);
   if (whole && !settings.window && (estimate.imageSigma ?? Infinity) < STEADY_SOURCE_SIGMA) return null;
 
   const warnings = [...observation.warnings, ...burst.warnings, ...estimate.warnings];
   const steady = { t90: null, t90Error: null, t90Start: null, significance: estimate.imageSigma ?? burst.significance };
-  if (whole) warnings.push(`${observation.timeless ? 'The file has no times' : 'The light curve shows no burst'}, so all of it is imaged.`);
+  if (whole)
+    warnings.push(
+      `${observation.timeless ? 'The file has no times' : 'The light curve shows no burst'}, so all of it is imaged.`,
+    );
   return {
-    result: { ...describe(target, method, estimate), ...(whole && steady), ...(observation.timeless && { flux: null, fluxError: null }), warnings },
+    result: {
+      ...describe(target, method, estimate),
+      ...(whole && steady),
+      ...(observation.timeless && { flux: null, fluxError: null }),
+      warnings,
+    },
     maps: { posterior: estimate.posterior ?? null, image: estimate.image ?? null, axes, earth: observation.earth },
   };
 }

@@ -82,5 +82,7 @@ export function needsPositions({ events, cones, whyNoImaging }: Observation): st
 }
 
 export function needsChannels(observation: Observation): string | null {
-  return observation.cones ? "it needs the CC-Box's 16 channels, and this file has only Compton cones" : needsPositions(observation);
+  return observation.cones
+    ? "it needs the CC-Box's 16 channels, and this file has only Compton cones"
+    : needsPositions(observation);
 }

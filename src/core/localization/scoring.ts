@@ -30,8 +30,13 @@ export function score({ result, maps }: Localized, truth: TruthRow): Score {
 export function summariseScores(scores: Score[]) {
   const offsets = scores.map(({ offsetDeg }) => offsetDeg);
   const levels = scores.flatMap(({ level }) => level ?? []);
-  const over = (values: number[], statistic: (values: number[]) => number) => (values.length ? statistic(values) : null);
-  const coverage = (stated: number) => over(levels.map((level) => Number(level <= stated)), mean);
+  const over = (values: number[], statistic: (values: number[]) => number) =>
+    values.length ? statistic(values) : null;
+  const coverage = (stated: number) =>
+    over(
+      levels.map((level) => Number(level <= stated)),
+      mean,
+    );
   return {
     count: scores.length,
     meanOffset: over(offsets, mean),
@@ -40,6 +45,9 @@ export function summariseScores(scores: Score[]) {
     q75Offset: over(offsets, (values) => quantile(values, 0.75)),
     coverage50: coverage(0.5),
     coverage90: coverage(0.9),
-    medianArea90: over(scores.flatMap(({ area90 }) => area90 ?? []), median),
+    medianArea90: over(
+      scores.flatMap(({ area90 }) => area90 ?? []),
+      median,
+    ),
   };
 }

@@ -12,6 +12,8 @@ export const intervalSchema = z
 /** With the file and the instrument, these fix a localization's answer. Null means "work it out from the file". */
 export const settingsSchema = z.object({
   method: z.enum(METHOD_NAMES).nullable().default(null),
+  /** Which of the file's bursts, from 0 for the most convincing. A window overrides it. */
+  burst: z.int().min(0).default(0),
   window: intervalSchema.nullable().default(null),
   background: z.array(intervalSchema).nullable().default(null),
   maxThetaDeg: z.number().min(1).max(180).default(180),

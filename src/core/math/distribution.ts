@@ -15,7 +15,10 @@ export class Distribution {
 
   /** Takes the density at the middle of each step. */
   static ofDensity(edges: Float64Array, density: (x: number) => number): Distribution {
-    const weights = tabulate(edges.length - 1, (i) => density((edges[i] + edges[i + 1]) / 2) * (edges[i + 1] - edges[i]));
+    const weights = tabulate(
+      edges.length - 1,
+      (i) => density((edges[i] + edges[i + 1]) / 2) * (edges[i + 1] - edges[i]),
+    );
     return new Distribution(edges, weights);
   }
 

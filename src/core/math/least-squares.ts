@@ -15,7 +15,9 @@ export function fitLinear(terms: Float64Array[], values: Float64Array, weights: 
     for (let i = 0; i < a.length; i++) total += a[i] * b[i] * weights[i];
     return total;
   };
-  const normal = new CholeskyDecomposition(terms.map((a, i) => terms.map((b, j) => (i < j ? product(a, b) : product(b, a)))));
+  const normal = new CholeskyDecomposition(
+    terms.map((a, i) => terms.map((b, j) => (i < j ? product(a, b) : product(b, a)))),
+  );
   const lower = normal.lowerTriangularMatrix;
   const independent = terms.every((term, i) => lower.get(i, i) ** 2 > 1e-10 * product(term, term));
   if (!normal.isPositiveDefinite() || !independent) return null;

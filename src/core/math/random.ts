@@ -35,7 +35,9 @@ export class Random {
   exponential(): number {
     const at = this.uniform() * LOG_STEPS;
     const step = at | 0;
-    return step < LOG_STEPS / 32 ? -Math.log(at / LOG_STEPS) : MINUS_LOG[step] + (at - step) * (MINUS_LOG[step + 1] - MINUS_LOG[step]);
+    return step < LOG_STEPS / 32
+      ? -Math.log(at / LOG_STEPS)
+      : MINUS_LOG[step] + (at - step) * (MINUS_LOG[step + 1] - MINUS_LOG[step]);
   }
 
   poisson(mean: number): number {

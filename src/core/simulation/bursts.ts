@@ -16,13 +16,19 @@ export interface SimulatedBurst {
   fluence: number;
 }
 
-export function randomDirection(random: Random, thetaDeg: readonly number[], phiDeg: readonly number[]): Direction<'instrument'> {
+export function randomDirection(
+  random: Random,
+  thetaDeg: readonly number[],
+  phiDeg: readonly number[],
+): Direction<'instrument'> {
   const cosine = random.between(Math.cos(thetaDeg[1] * RAD_PER_DEG), Math.cos(thetaDeg[0] * RAD_PER_DEG));
   return fromAngles({ thetaDeg: Math.acos(cosine) / RAD_PER_DEG, phiDeg: random.between(phiDeg[0], phiDeg[1]) });
 }
 
 export function earthOf({ earthDeg }: Scenario): EarthView {
-  return earthDeg ? { ...NADIR_EARTH, centre: fromAngles({ thetaDeg: earthDeg[0], phiDeg: earthDeg[1] }) } : NADIR_EARTH;
+  return earthDeg
+    ? { ...NADIR_EARTH, centre: fromAngles({ thetaDeg: earthDeg[0], phiDeg: earthDeg[1] }) }
+    : NADIR_EARTH;
 }
 
 function visibleDirection(random: Random, scenario: Scenario): Direction<'instrument'> {
@@ -40,7 +46,9 @@ function drawSpectrum(random: Random, scenario: Scenario): Spectrum {
   const index = random.between(...(scenario.index ?? (kind === 'power-law' ? [-2.5, -1.3] : [-1.5, -0.5])));
   if (kind === 'power-law') return { kind, index };
   const peakKev = Math.exp(random.between(Math.log(scenario.peakKev[0]), Math.log(scenario.peakKev[1])));
-  return kind === 'cutoff' ? { kind, index, peakKev } : { kind, index, peakKev, beta: random.between(...scenario.beta) };
+  return kind === 'cutoff'
+    ? { kind, index, peakKev }
+    : { kind, index, peakKev, beta: random.between(...scenario.beta) };
 }
 
 export function drawBurst(random: Random, scenario: Scenario, durationS: number): SimulatedBurst {

@@ -16,7 +16,10 @@ export interface ElectronTables {
 }
 
 function total(parts: Constituent[], perMole: (z: number) => number): number {
-  return parts.reduce((sum, { element, gramsPerCm3 }) => sum + (gramsPerCm3 / element.atomicWeight) * perMole(element.z), 0);
+  return parts.reduce(
+    (sum, { element, gramsPerCm3 }) => sum + (gramsPerCm3 / element.atomicWeight) * perMole(element.z),
+    0,
+  );
 }
 
 function motion(energyKev: number): { tau: number; beta2: number } {
@@ -28,7 +31,8 @@ function motion(energyKev: number): { tau: number; beta2: number } {
 function collisionStopping(parts: Constituent[], energyKev: number): number {
   const { tau, beta2 } = motion(energyKev);
   const identical = 1 - beta2 + (tau ** 2 / 8 - (2 * tau + 1) * Math.LN2) / (tau + 1) ** 2;
-  const logarithm = (z: number) => Math.log((tau ** 2 * (tau + 2)) / (2 * ((0.01 * z + 0.025) / ELECTRON_REST_KEV) ** 2));
+  const logarithm = (z: number) =>
+    Math.log((tau ** 2 * (tau + 2)) / (2 * ((0.01 * z + 0.025) / ELECTRON_REST_KEV) ** 2));
   return ((RUTHERFORD * ELECTRON_REST_KEV) / beta2 / 10) * total(parts, (z) => z * (logarithm(z) + identical));
 }
 
@@ -48,7 +52,9 @@ export function electronTables(parts: Constituent[]): ElectronTables {
   let range = 0;
   return {
     stoppingKevPerMm,
-    rangeMm: STEP_KEV.map((energy, step) => (range += (energy - (step ? STEP_KEV[step - 1] : energy / 2)) / stoppingKevPerMm[step])),
+    rangeMm: STEP_KEV.map(
+      (energy, step) => (range += (energy - (step ? STEP_KEV[step - 1] : energy / 2)) / stoppingKevPerMm[step]),
+    ),
     transportMm: STEP_KEV.map((energy) => transportLength(parts, energy)),
     // An empirical form that gives 1.2 %, 7 % and 32 % in lead at 0.1, 1 and 10 MeV.
     radiativeYield: STEP_KEV.map((energy) => 1 - 1 / (1 + 8.9e-4 * meanZ * (energy / 1000) ** 0.8)),

@@ -26,7 +26,7 @@ export function noiseEvents(random: Random, instrument: Instrument, fault: Fault
   const pixels = pixelTable(instrument);
   const ranges = pixelRanges(instrument, fault);
   const builder = new EventBuilder(fault.value * width(during));
-  for (let time = during[0]; (time += random.exponential() / fault.value) < during[1]; ) {
+  for (let time = during[0]; (time += random.exponential() / fault.value) < during[1];) {
     const [from, to] = ranges[random.integer(ranges.length)];
     const pixel = from + random.integer(to - from);
     const { segment } = pixels.box(pixel);

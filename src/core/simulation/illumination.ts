@@ -41,7 +41,14 @@ function enterThrough({ primary, bounds: { low, high } }: Transport, random: Ran
 }
 
 /** Tracks exactly `photons` photons of a plane wave, spread over the projected area. */
-export function shineBeam(transport: Transport, random: Random, toward: Vec3, spectrum: Spectrum, photons: number, onEvent: OnEvent): void {
+export function shineBeam(
+  transport: Transport,
+  random: Random,
+  toward: Vec3,
+  spectrum: Spectrum,
+  photons: number,
+  onEvent: OnEvent,
+): void {
   const energies = energyDistribution(spectrum);
   const [onX, onY, onZ] = faceAreas(transport).map((area, k) => area * Math.abs(toward[k]));
   const { primary } = transport;
@@ -87,7 +94,13 @@ function aimIsotropically({ primary }: Transport, random: Random, faces: Vec3): 
  * Tracks `seconds` of the cosmic X-ray background and the Earth's albedo, mixed at random so that any stretch of the
  * events is a fair sample. Returns the number of photons.
  */
-export function shineBackground(transport: Transport, random: Random, earth: EarthView, seconds: number, onEvent: OnEvent): number {
+export function shineBackground(
+  transport: Transport,
+  random: Random,
+  earth: EarthView,
+  seconds: number,
+  onEvent: OnEvent,
+): number {
   const faces = faceAreas(transport);
   const [ex, ey, ez] = earth.centre;
   const limb = Math.cos(earth.radiusDeg * RAD_PER_DEG);
@@ -118,7 +131,13 @@ export interface Exposure {
 }
 
 /** A point source of `fluence` photons/cm². */
-export function exposeToSource(transport: Transport, random: Random, toward: Direction<'instrument'>, spectrum: Spectrum, fluence: number): Exposure {
+export function exposeToSource(
+  transport: Transport,
+  random: Random,
+  toward: Direction<'instrument'>,
+  spectrum: Spectrum,
+  fluence: number,
+): Exposure {
   const photons = random.poisson(fluence * projectedAreaCm2(transport, toward));
   const builder = new EventBuilder(0.7 * photons);
   shineBeam(transport, random, toward, spectrum, photons, (mask) => {

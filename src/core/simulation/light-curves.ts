@@ -34,7 +34,10 @@ export function burstProfile(random: Random, shape: Shape, durationS: number): D
 
 /** A rate that changes linearly, by `drift` times its mean from the interval's start to its end. */
 export function driftProfile([start, stop]: Interval, drift: number): Distribution {
-  return Distribution.ofDensity(linearSpace(start, stop, STEPS + 1), (time) => 1 + drift * ((time - start) / (stop - start) - 0.5));
+  return Distribution.ofDensity(
+    linearSpace(start, stop, STEPS + 1),
+    (time) => 1 + drift * ((time - start) / (stop - start) - 0.5),
+  );
 }
 
 /** Fills `times` with ascending draws from a profile, shifted by `offset`: sorted uniforms are normalised sums of exponentials. */

@@ -30,9 +30,9 @@ export class Material {
   constructor(table: ElementTable, formula: string, density: number) {
     const parts = constituentsOf(table, formula, density);
     const overParts = (value: (part: Constituent) => number) => sum(parts.map(value));
-    const [photoelectric, compton, rayleigh, pair] = (['photoelectric', 'compton', 'rayleigh', 'pair'] as Process[]).map((process) =>
-      STEP_KEV.map((energy) => overParts((part) => attenuation(part, process, energy))),
-    );
+    const [photoelectric, compton, rayleigh, pair] = (
+      ['photoelectric', 'compton', 'rayleigh', 'pair'] as Process[]
+    ).map((process) => STEP_KEV.map((energy) => overParts((part) => attenuation(part, process, energy))));
     const all = tabulate(ENERGY_STEPS, (i) => photoelectric[i] + compton[i] + rayleigh[i] + pair[i]);
     this.attenuationPerMm = all;
     this.upToPhotoelectric = all.map((total, i) => photoelectric[i] / total);
@@ -44,23 +44,32 @@ export class Material {
       const shell = part.element.kShell;
       if (!shell || shell.lineKev[0] < LOWEST_KEV) return [];
       const emitted = STEP_KEV.map((energy, i) =>
-        energy > shell.edgeKev ? (shell.photonsPerAbsorption * attenuation(part, 'photoelectric', energy)) / photoelectric[i] : 0,
+        energy > shell.edgeKev
+          ? (shell.photonsPerAbsorption * attenuation(part, 'photoelectric', energy)) / photoelectric[i]
+          : 0,
       );
-      return shell.lineKev.map((energyKev, k) => ({ energyKev, chance: emitted.map((each) => each * shell.lineShare[k]) }));
+      return shell.lineKev.map((energyKev, k) => ({
+        energyKev,
+        chance: emitted.map((each) => each * shell.lineShare[k]),
+      }));
     });
 
     const atTransfer = (values: number[], transfer: number) => interpolate(table.momentumTransfer, values, transfer);
     const electronCount = overParts(({ atoms, element }) => atoms * element.z);
     this.unbound = tabulate(BINDING_STEPS, (i) => {
       const transfer = (i + 0.5) / BINDING_STEPS_PER_TRANSFER;
-      return overParts(({ atoms, element }) => atoms * atTransfer(element.scatteringFunction, transfer)) / electronCount;
+      return (
+        overParts(({ atoms, element }) => atoms * atTransfer(element.scatteringFunction, transfer)) / electronCount
+      );
     });
     this.squaredTransfer = Distribution.ofDensity(logSpace(1e-5, 1e4, 1000), (squared) =>
       overParts(({ atoms, element }) => atoms * atTransfer(element.formFactor, Math.sqrt(squared)) ** 2),
     );
     this.reachable = STEP_KEV.map((energy) => this.squaredTransfer.fractionBelow((energy / HC_KEV_ANGSTROM) ** 2));
     this.electronMomentum = Distribution.ofDensity(linearSpace(-100, 100, 2001), (momentum) =>
-      overParts(({ atoms, element }) => atoms * interpolate(table.electronMomentum, element.comptonProfile, Math.abs(momentum))),
+      overParts(
+        ({ atoms, element }) => atoms * interpolate(table.electronMomentum, element.comptonProfile, Math.abs(momentum)),
+      ),
     );
   }
 

@@ -21,13 +21,18 @@ export function vetoedSpectrum(events: EventList, intervals: readonly Interval[]
 }
 
 /** For each bin of true energy, the area in cm² by channel of `vetoedSpectrum`. `select` applies the analysis's masks. */
-export function responseMatrix(transport: Transport, toward: Direction<'instrument'>, select: (events: EventList) => EventList): Float64Array[] {
+export function responseMatrix(
+  transport: Transport,
+  toward: Direction<'instrument'>,
+  select: (events: EventList) => EventList,
+): Float64Array[] {
   const random = new Random('response matrix');
   const cm2PerPhoton = projectedAreaCm2(transport, toward) / (LINES_PER_BIN * PHOTONS_PER_LINE);
   return range(TRUE_EDGES_KEV.length - 1).map((bin) => {
     const builder = new EventBuilder(LINES_PER_BIN * PHOTONS_PER_LINE);
     for (let line = 0; line < LINES_PER_BIN; line++) {
-      const energyKev = TRUE_EDGES_KEV[bin] * (TRUE_EDGES_KEV[bin + 1] / TRUE_EDGES_KEV[bin]) ** ((line + 0.5) / LINES_PER_BIN);
+      const energyKev =
+        TRUE_EDGES_KEV[bin] * (TRUE_EDGES_KEV[bin + 1] / TRUE_EDGES_KEV[bin]) ** ((line + 0.5) / LINES_PER_BIN);
       shineBeam(transport, random, toward, { kind: 'line', energyKev }, PHOTONS_PER_LINE, (mask) => {
         transport.readout.record(mask, 0, builder);
       });

@@ -36,7 +36,12 @@ export interface SimulatedRun {
   photons: number;
 }
 
-function truthOf({ toward, spectrum, profile, fluence }: SimulatedBurst, start: number, duration: number, axes: Axes | null): Truth {
+function truthOf(
+  { toward, spectrum, profile, fluence }: SimulatedBurst,
+  start: number,
+  duration: number,
+  axes: Axes | null,
+): Truth {
   const { thetaDeg, phiDeg } = toAngles(toward);
   const [ra, dec] = axes ? toLonLat(toIcrs(axes, toward)) : [null, null];
   return {
@@ -56,11 +61,18 @@ function truthOf({ toward, spectrum, profile, fluence }: SimulatedBurst, start: 
 function checkSize(photons: number): void {
   // About half of the photons make an event.
   if (photons > 2 * MAX_EVENTS) {
-    throw new InputError(`a run would need ${photons.toPrecision(2)} photons, above the limit of ${2 * MAX_EVENTS}; make it shorter or fainter`);
+    throw new InputError(
+      `a run would need ${photons.toPrecision(2)} photons, above the limit of ${2 * MAX_EVENTS}; make it shorter or fainter`,
+    );
   }
 }
 
-export function simulateRun(transport: Transport, instrument: Instrument, scenario: Scenario, { durationS, number }: Run): SimulatedRun {
+export function simulateRun(
+  transport: Transport,
+  instrument: Instrument,
+  scenario: Scenario,
+  { durationS, number }: Run,
+): SimulatedRun {
   const random = new Random('run', scenario.seed, durationS, number);
   const burst = drawBurst(random, scenario, durationS);
   const start = Math.floor(random.between(0.05, 1) * YEAR_S);
@@ -103,7 +115,10 @@ export function injectBurst(
   const { gti, clock, pointing, earth } = into;
   const start = startS ?? middle(span(gti)) - durationS / 2;
   const live = (time: number) => gti.some(([from, to]) => time >= from && time < to);
-  if (!live(start)) throw new InputError(`the burst would start at ${start}, outside the file's GTIs (${span(gti).join(' to ')}); give --at`);
+  if (!live(start))
+    throw new InputError(
+      `the burst would start at ${start}, outside the file's GTIs (${span(gti).join(' to ')}); give --at`,
+    );
   const random = new Random('injection', scenario.seed, durationS, number);
   const axes = pointing && axesAt(pointing, start);
   const seen = axes && earth && toAngles(fromIcrs(axes, earth.centre));
@@ -112,7 +127,13 @@ export function injectBurst(
   const { events, photons } = observeBurst(transport, random, burst, start);
   const within = eventsIn(events, span(gti));
   return {
-    events: mergeEvents(into.events, takeRows(within, rowsWhere(within.time.length, (row) => live(within.time[row])))),
+    events: mergeEvents(
+      into.events,
+      takeRows(
+        within,
+        rowsWhere(within.time.length, (row) => live(within.time[row])),
+      ),
+    ),
     circumstances: { gti, clock, pointing, earth, simulated: true },
     truth: truthOf(burst, start, durationS, axes),
     photons,

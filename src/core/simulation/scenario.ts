@@ -5,7 +5,9 @@ import { SHAPES } from './light-curves.ts';
 export const SPECTRUM_KINDS = ['power-law', 'cutoff', 'band', 'line'] as const;
 
 const span = (low: number, high: number) =>
-  z.tuple([z.number().min(low).max(high), z.number().min(low).max(high)]).refine(([a, b]) => a <= b, 'the range must ascend');
+  z
+    .tuple([z.number().min(low).max(high), z.number().min(low).max(high)])
+    .refine(([a, b]) => a <= b, 'the range must ascend');
 
 const faultSchema = partSchema.extend({
   kind: z.enum(['hot', 'dead', 'gain']),
@@ -14,30 +16,32 @@ const faultSchema = partSchema.extend({
 });
 
 /** What to simulate. Ranges are drawn from evenly: theta by solid angle, and the peak energy by its logarithm. */
-export const scenarioSchema = z.object({
-  seed: z.int().default(1),
-  /** Photons/cm²/s, averaged over the duration; 0 for background alone. */
-  flux: z.number().min(0).default(1),
-  thetaDeg: span(0, 180).default([0, 30]),
-  phiDeg: span(0, 360).default([0, 360]),
-  shape: z.enum(SHAPES).default('box'),
-  spectrum: z.enum(SPECTRUM_KINDS).default('power-law'),
-  /** By default the paper's range for power laws, and -1.5 to -0.5 below a peak. */
-  index: span(-6, 2).optional(),
-  peakKev: span(10, 10_000).default([100, 600]),
-  beta: span(-10, -2).default([-2.8, -2.1]),
-  lineKev: z.number().min(10).max(10_000).default(662),
-  marginS: z.number().min(0).default(30),
-  /** The background's rate over the paper's. */
-  background: z.number().min(0).default(1),
-  drift: z.number().min(-2).max(2).default(0),
-  /** Theta and phi of the Earth's centre. If given, the files record it and no burst is put behind it. */
-  earthDeg: z.tuple([z.number().min(0).max(180), z.number()]).optional(),
-  faults: z.array(faultSchema).default([]),
-}).refine(({ spectrum, index }) => !index || index[0] > -2 || !['cutoff', 'band'].includes(spectrum), {
-  path: ['index'],
-  message: 'a spectrum with a peak needs an index above -2',
-});
+export const scenarioSchema = z
+  .object({
+    seed: z.int().default(1),
+    /** Photons/cm²/s, averaged over the duration; 0 for background alone. */
+    flux: z.number().min(0).default(1),
+    thetaDeg: span(0, 180).default([0, 30]),
+    phiDeg: span(0, 360).default([0, 360]),
+    shape: z.enum(SHAPES).default('box'),
+    spectrum: z.enum(SPECTRUM_KINDS).default('power-law'),
+    /** By default the paper's range for power laws, and -1.5 to -0.5 below a peak. */
+    index: span(-6, 2).optional(),
+    peakKev: span(10, 10_000).default([100, 600]),
+    beta: span(-10, -2).default([-2.8, -2.1]),
+    lineKev: z.number().min(10).max(10_000).default(662),
+    marginS: z.number().min(0).default(30),
+    /** The background's rate over the paper's. */
+    background: z.number().min(0).default(1),
+    drift: z.number().min(-2).max(2).default(0),
+    /** Theta and phi of the Earth's centre. If given, the files record it and no burst is put behind it. */
+    earthDeg: z.tuple([z.number().min(0).max(180), z.number()]).optional(),
+    faults: z.array(faultSchema).default([]),
+  })
+  .refine(({ spectrum, index }) => !index || index[0] > -2 || !['cutoff', 'band'].includes(spectrum), {
+    path: ['index'],
+    message: 'a spectrum with a peak needs an index above -2',
+  });
 
 export type Fault = z.infer<typeof faultSchema>;
 export type Scenario = z.infer<typeof scenarioSchema>;

@@ -117,7 +117,8 @@ export class Transport {
   /** A condensed history: straight steps of continuous loss, with a Henyey-Greenstein deflection after each. */
   private electron(random: Random, generation: number, energyKev: number, positron: boolean): void {
     const electron = this.particles[generation];
-    if (energyKev > TRACKED_ELECTRON_KEV && generation < GENERATIONS) energyKev -= this.radiate(random, generation, energyKev);
+    if (energyKev > TRACKED_ELECTRON_KEV && generation < GENERATIONS)
+      energyKev -= this.radiate(random, generation, energyKev);
     for (let share = random.uniform(); energyKev > TRACKED_ELECTRON_KEV; share = 1) {
       const { box, x, y, z } = electron;
       const { rangeMm, transportMm, stoppingKevPerMm } = this.materials[box].electrons;

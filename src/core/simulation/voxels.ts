@@ -53,12 +53,15 @@ export function voxelise({ boxes, spec: { pinholes } }: Instrument): Voxels {
     return Float64Array.from(new Set([-Infinity, ...inner, Infinity])).sort();
   });
   const [nx, ny, nz] = [xs.length - 1, ys.length - 1, zs.length - 1];
-  if (nx * ny * nz > MAX_VOXELS) throw new InputError(`boxes: their faces cut the instrument into more than ${MAX_VOXELS} pieces`);
+  if (nx * ny * nz > MAX_VOXELS)
+    throw new InputError(`boxes: their faces cut the instrument into more than ${MAX_VOXELS} pieces`);
   const boxAt = new Int16Array(nx * ny * nz).fill(OUTSIDE);
   for (let i = 1; i < nx - 1; i++) {
     for (let j = 1; j < ny - 1; j++) {
       const [x, y] = [(xs[i] + xs[i + 1]) / 2, (ys[j] + ys[j + 1]) / 2];
-      const inHole = pinholes.some(({ centre, width }) => Math.max(Math.abs(x - centre[0]), Math.abs(y - centre[1])) < width / 2);
+      const inHole = pinholes.some(
+        ({ centre, width }) => Math.max(Math.abs(x - centre[0]), Math.abs(y - centre[1])) < width / 2,
+      );
       for (let k = 1; k < nz - 1; k++) {
         const box = boxes.findIndex((each) => contains(each, x, y, (zs[k] + zs[k + 1]) / 2));
         boxAt[(i * ny + j) * nz + k] = box < 0 || (inHole && boxes[box].segment === FRONT) ? VACUUM : box;

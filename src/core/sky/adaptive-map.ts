@@ -48,7 +48,8 @@ export function adaptiveMap<F extends Frame>(density: SkyDensity<F>): SkyMap | n
   let tiles = range(12 * 4 ** FIRST_ORDER).map((pixel) => surveyed(uniqOf(FIRST_ORDER, pixel)));
   for (let order = FIRST_ORDER; order < SURVEY_ORDER; order++) {
     const ranked = tiles.filter(({ broad }) => broad > -Infinity).sort((a, b) => b.broad - a.broad);
-    const hopeful = (tile: Tile<F>) => tile.broad > ranked[0].broad - HOPELESS && (order === FIRST_ORDER || density.hasDetail(tile.centre));
+    const hopeful = (tile: Tile<F>) =>
+      tile.broad > ranked[0].broad - HOPELESS && (order === FIRST_ORDER || density.hasDetail(tile.centre));
     tiles = split(tiles, new Set(ranked.filter((tile, rank) => rank < SPLIT_EACH_ROUND / 2 || hopeful(tile))));
   }
 

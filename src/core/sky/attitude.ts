@@ -1,6 +1,15 @@
 import { InputError } from '../errors.ts';
 import { lowerBound } from '../math/arrays.ts';
-import { cross, direction, dot, fromLonLat, separationDeg, type Direction, type Frame, type Vec3 } from './directions.ts';
+import {
+  cross,
+  direction,
+  dot,
+  fromLonLat,
+  separationDeg,
+  type Direction,
+  type Frame,
+  type Vec3,
+} from './directions.ts';
 
 /** The x, y and z axes of a frame, in ICRS. */
 export type Axes = readonly [Direction<'icrs'>, Direction<'icrs'>, Direction<'icrs'>];

@@ -23,7 +23,8 @@ const LEAP_MJDS = [
 /** The UTC of a time on the file's axis, in ISO 8601 to the millisecond. A leap second reads 23:59:60. */
 export function toUtc({ scale, mjdRefDay, mjdRefFraction, offsetS }: Clock, time: number): string {
   const aheadS = scale === 'UTC' ? -10 - LEAP_MJDS.filter((mjd) => mjd <= mjdRefDay).length : AHEAD_OF_TAI_S[scale];
-  const taiMs = (mjdRefDay - UNIX_EPOCH_MJD) * DAY_S * 1000 + Math.round((mjdRefFraction * DAY_S + time + offsetS - aheadS) * 1000);
+  const taiMs =
+    (mjdRefDay - UNIX_EPOCH_MJD) * DAY_S * 1000 + Math.round((mjdRefFraction * DAY_S + time + offsetS - aheadS) * 1000);
   const leapStartsMs = LEAP_MJDS.map((mjd, i) => ((mjd - UNIX_EPOCH_MJD) * DAY_S + 10 + i) * 1000);
   const begun = leapStartsMs.filter((start) => start <= taiMs).length;
   const text = new Date(taiMs - (10 + begun) * 1000).toISOString();

@@ -54,7 +54,11 @@ export function offsetFrom<F extends Frame>(axis: Direction<F>, angleDeg: number
   const u = direction(cross(Math.abs(axis[2]) < 0.9 ? [0, 0, 1] : [0, 1, 0], axis));
   const v = cross(axis, u);
   const [a, b, c] = fromLonLat(turnDeg, 90 - angleDeg);
-  return direction([a * u[0] + b * v[0] + c * axis[0], a * u[1] + b * v[1] + c * axis[1], a * u[2] + b * v[2] + c * axis[2]]);
+  return direction([
+    a * u[0] + b * v[0] + c * axis[0],
+    a * u[1] + b * v[1] + c * axis[1],
+    a * u[2] + b * v[2] + c * axis[2],
+  ]);
 }
 
 /** The direction with the least weighted sum of distances to `points`, by Weiszfeld's iteration. */

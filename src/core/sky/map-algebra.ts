@@ -3,7 +3,17 @@ import { InputError } from '../errors.ts';
 import { range, sum } from '../math/arrays.ts';
 import { fromIcrs, GALACTIC_AXES, toIcrs } from './attitude.ts';
 import type { Direction } from './directions.ts';
-import { MAX_ORDER, normalised, orderOf, pixelAreaSr, tileCentre, tileFinder, tileProbabilities, uniqOf, type SkyMap } from './sky-map.ts';
+import {
+  MAX_ORDER,
+  normalised,
+  orderOf,
+  pixelAreaSr,
+  tileCentre,
+  tileFinder,
+  tileProbabilities,
+  uniqOf,
+  type SkyMap,
+} from './sky-map.ts';
 
 /** A tile with less probability than this is not divided further. */
 const LIGHT_TILE = 3e-5;
@@ -13,8 +23,10 @@ const BASE_TILES = range(12).map((pixel) => uniqOf(0, pixel));
 /** The coarsest tiling of the sky that is nowhere coarser than the tiles `wanted`. */
 export function tilingWith(wanted: Iterable<number>): Float64Array {
   const divided = new Set<number>();
-  for (const tile of wanted) for (let parent = tile >> 2; parent >= 4 && !divided.has(parent); parent >>= 2) divided.add(parent);
-  const leaves = (tile: number): number[] => (divided.has(tile) ? range(4).flatMap((child) => leaves(4 * tile + child)) : [tile]);
+  for (const tile of wanted)
+    for (let parent = tile >> 2; parent >= 4 && !divided.has(parent); parent >>= 2) divided.add(parent);
+  const leaves = (tile: number): number[] =>
+    divided.has(tile) ? range(4).flatMap((child) => leaves(4 * tile + child)) : [tile];
   return Float64Array.from(BASE_TILES.flatMap(leaves));
 }
 
@@ -40,11 +52,17 @@ export function combineMaps(maps: SkyMap[]): SkyMap {
 export function galacticToIcrs(map: SkyMap): SkyMap {
   const finer = map.uniq.map((tile) => {
     const order = Math.min(MAX_ORDER, orderOf(tile) + 1);
-    return uniqOf(order, vec2pix_nest(2 ** order, toIcrs(GALACTIC_AXES, tileCentre<'galactic'>(tile)) as unknown as V3));
+    return uniqOf(
+      order,
+      vec2pix_nest(2 ** order, toIcrs(GALACTIC_AXES, tileCentre<'galactic'>(tile)) as unknown as V3),
+    );
   });
   const uniq = tilingWith(finer);
   const density = densityOf(map);
-  return normalised({ uniq, densityPerSr: uniq.map((tile) => density(fromIcrs<'galactic'>(GALACTIC_AXES, tileCentre(tile)))) });
+  return normalised({
+    uniq,
+    densityPerSr: uniq.map((tile) => density(fromIcrs<'galactic'>(GALACTIC_AXES, tileCentre(tile)))),
+  });
 }
 
 /** A flat nested map as a multi-order one, which keeps its full resolution wherever the probability is. */

@@ -86,7 +86,10 @@ export class CredibleRegions {
   /** The centres and probabilities of the tiles that hold nearly all of the probability. */
   support<F extends Frame>(): { points: Direction<F>[]; weights: number[] } {
     const tiles = this.ranked.filter((tile, rank) => rank === 0 || this.levels[tile] < 0.999);
-    return { points: tiles.map((tile) => tileCentre<F>(this.map.uniq[tile])), weights: tiles.map((tile) => this.probabilities[tile]) };
+    return {
+      points: tiles.map((tile) => tileCentre<F>(this.map.uniq[tile])),
+      weights: tiles.map((tile) => this.probabilities[tile]),
+    };
   }
 
   /**

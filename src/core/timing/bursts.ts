@@ -1,23 +1,28 @@
-import { intersection, liveTime, overlaps, span, union, widened, width, without, type Interval } from '../events/intervals.ts';
+import { intersection, liveTime, span, union, widened, width, without, type Interval } from '../events/intervals.ts';
 import type { CountStream } from '../events/observation.ts';
 import { sum } from '../math/arrays.ts';
 import { expectedCounts, fitBackground, type Background } from './background.ts';
 import { measureDuration, type Duration, type Outline } from './duration.ts';
-import { channelStream, channelTotals, evenEdges, lightCurve, type ChannelStream, type LightCurve } from './light-curve.ts';
+import { groupEpisodes } from './grouping.ts';
+import {
+  channelStream,
+  channelTotals,
+  evenEdges,
+  lightCurve,
+  type ChannelStream,
+  type LightCurve,
+} from './light-curve.ts';
 import { findEpisodes, type Episode } from './trigger.ts';
 import { burstWeightings, PLAIN, type Weighting } from './weightings.ts';
 
-/** Episodes with less quiet than this between them belong to one burst. */
-const LONGEST_QUIET_S = 100;
-
 /** The background is taken from this much time on each side, or from the burst's width if that is more. */
-const BACKGROUND_REACH_S = 120;
+const BACKGROUND_REACH_S = 75;
 
 /** The background keeps this share of the burst's width away from it. */
 const GUARD_SHARE = 0.03;
 
 const BINS_ACROSS_A_BURST = 160;
-const BACKGROUND_BINS = 400;
+const BACKGROUND_BINS = 40;
 
 export interface Burst extends Duration {
   /** Where its background was measured. */
@@ -28,11 +33,19 @@ export interface Burst extends Duration {
 /** Live time near a window and outside every burst, for its background. */
 export function quietTimes(gti: Interval[], window: Interval, bursts: Interval[] = []): Interval[] {
   const near = widened(window, Math.max(BACKGROUND_REACH_S, width(window)));
-  return without(intersection(gti, [near]), [window, ...bursts].map((each) => widened(each, GUARD_SHARE * width(each))));
+  return without(
+    intersection(gti, [near]),
+    [window, ...bursts].map((each) => widened(each, GUARD_SHARE * width(each))),
+  );
 }
 
 /** Fits the background of `window` on the `quiet` times alone, with bins that end where they do. */
-export function backgroundOf(stream: ChannelStream, weights: Float64Array, window: Interval, quiet: Interval[]): Background | null {
+export function backgroundOf(
+  stream: ChannelStream,
+  weights: Float64Array,
+  window: Interval,
+  quiet: Interval[],
+): Background | null {
   const live = intersection(stream.gti, union(quiet));
   if (live.length === 0) return null;
   const step = liveTime(live) / BACKGROUND_BINS;
@@ -51,24 +64,35 @@ function curveAround(stream: ChannelStream, { weights }: Weighting, burst: Inter
 function warningsFor(gti: Interval[], window: Interval, quiet: Interval[]): string[] {
   const warnings = [];
   const [before, after] = [quiet.some((each) => each[0] < window[0]), quiet.some((each) => each[1] > window[1])];
-  if (!before || !after) warnings.push(`The file has no background ${before ? 'after' : 'before'} the burst, which may be cut off.`);
+  if (!before || !after)
+    warnings.push(`The file has no background ${before ? 'after' : 'before'} the burst, which may be cut off.`);
   const lost = width(window) - liveTime(intersection(gti, [window]));
-  if (lost > 0.01 * width(window)) warnings.push(`${lost.toPrecision(3)} s of the burst fall in gaps, and count as empty.`);
+  if (lost > 0.01 * width(window))
+    warnings.push(`${lost.toPrecision(3)} s of the burst fall in gaps, and count as empty.`);
   return warnings;
 }
 
 /** Background and edges depend on each other, so they are found in turn. */
 function characterise(stream: ChannelStream, weighting: Weighting, episodes: Episode[], others: Interval[]): Burst {
-  const parts = union(episodes.map(({ interval }) => interval), 1e-6);
+  const parts = union(
+    episodes.map(({ interval }) => interval),
+    1e-6,
+  );
   const outline: Outline = { first: parts[0], last: parts[parts.length - 1] };
   let window = span(parts);
+  // A fading edge may take only half of the data beyond the episodes, so that some background is left on each side.
+  const data = span(stream.gti);
+  const room: Interval = [(data[0] + window[0]) / 2, (window[1] + data[1]) / 2];
   let found!: Duration;
   for (const marginShare of [1.5, 0.75]) {
     const background = backgroundOf(stream, weighting.weights, window, quietTimes(stream.gti, window, others));
     const clipped = (part: Interval) => intersection([part], [window]).at(0) ?? window;
     const curve = curveAround(stream, weighting, window, marginShare);
-    found = measureDuration(curve, background ?? NO_BACKGROUND, { first: clipped(outline.first), last: clipped(outline.last) });
-    window = intersection([found.window], [span(stream.gti)]).at(0) ?? window;
+    found = measureDuration(curve, background ?? NO_BACKGROUND, {
+      first: clipped(outline.first),
+      last: clipped(outline.last),
+    });
+    window = intersection([found.window], [room]).at(0) ?? window;
   }
   const quiet = quietTimes(stream.gti, window, others);
   const significance = Math.max(found.significance, ...episodes.map(({ sigma }) => sigma));
@@ -88,17 +112,13 @@ export function timingStreams(stream: CountStream, bandKev: Interval | null = nu
   return { search, plain: bandKev ? search : channelStream(stream, { bandKev: stream.catalogBandKev }) };
 }
 
-/** Every burst in the stream, the most significant first. */
+/** Every burst in the stream, the most convincing first. */
 export function findBursts({ search, plain }: TimingStreams): Burst[] {
-  const episodes = findEpisodes(search);
-  const spans = union(episodes.map(({ interval }) => interval), LONGEST_QUIET_S);
-  return spans
-    .map((burst) => {
-      const own = episodes.filter(({ interval }) => overlaps(interval, burst));
-      const strongest = own.reduce((a, b) => (b.sigma > a.sigma ? b : a));
-      return characterise(plain ?? search, plain ? PLAIN : strongest.weighting, own, spans.filter((other) => other !== burst));
-    })
-    .sort((a, b) => b.significance - a.significance);
+  const groups = groupEpisodes(findEpisodes(search), search.gti);
+  const spans = groups.map((episodes) => span(union(episodes.map(({ interval }) => interval))));
+  return groups.map((episodes, i) =>
+    characterise(plain ?? search, plain ? PLAIN : episodes[0].weighting, episodes, spans.toSpliced(i, 1)),
+  );
 }
 
 export interface WindowCurve {

@@ -53,16 +53,24 @@ function percentileTimes(edges: Float64Array, counts: Float64Array): number[] {
 
 function drawBackground(random: Random, background: Background, curve: LightCurve): Float64Array {
   const normals = background.coefficients.map(() => random.normal());
-  const coefficients = background.coefficients.map((each, i) => each + sum(background.errorRoot[i].map((root, j) => root * normals[j])));
+  const coefficients = background.coefficients.map(
+    (each, i) => each + sum(background.errorRoot[i].map((root, j) => root * normals[j])),
+  );
   return expectedCounts({ over: background.over, coefficients }, curve);
 }
 
 /** The bins, from the first up to the second, between the burst's two outskirts. */
-function innerBins({ edges, counts }: LightCurve, net: Float64Array, { first, last }: Outline, sigma: number): [number, number] {
+function innerBins(
+  { edges, counts }: LightCurve,
+  net: Float64Array,
+  { first, last }: Outline,
+  sigma: number,
+): [number, number] {
   const bin = (time: number) => clamp(lowerBound(edges, time), 0, net.length);
   const [from, to] = [bin(first[0]), bin(last[1])];
   const [netBefore, countsBefore] = [cumulative(net), cumulative(counts)];
-  const significant = (a: number, b: number) => netBefore[b] - netBefore[a] > sigma * Math.sqrt(countsBefore[b] - countsBefore[a]);
+  const significant = (a: number, b: number) =>
+    netBefore[b] - netBefore[a] > sigma * Math.sqrt(countsBefore[b] - countsBefore[a]);
   let half = from;
   while (half < to && netBefore[half] < (netBefore[from] + netBefore[to]) / 2) half++;
   let [left, right] = [from, to];
@@ -75,7 +83,10 @@ function summarise(curve: LightCurve, net: Float64Array, draws: number[][]): Dur
   const [t5, t25, , , start, stop] = range(6).map((k) => median(draws.map((draw) => draw[k])));
   const [t90s, t50s] = [draws.map((draw) => draw[3] - draw[0]), draws.map((draw) => draw[2] - draw[1])];
   const error = (values: number[]) => (quantile(values, 0.8413) - quantile(values, 0.1587)) / 2;
-  const [from, to] = [Math.max(0, lowerBound(curve.edges, t5) - 1), Math.min(net.length, lowerBound(curve.edges, t5 + median(t90s)))];
+  const [from, to] = [
+    Math.max(0, lowerBound(curve.edges, t5) - 1),
+    Math.min(net.length, lowerBound(curve.edges, t5 + median(t90s))),
+  ];
   const excess = sum(net, from, to);
   return {
     window: [Math.min(start, t5), Math.max(stop, t5 + median(t90s))],
@@ -107,13 +118,24 @@ export function measureDuration(curve: LightCurve, background: Background, outli
     const [from, to] = modelled ? innerBins(curve, net, outline, sigma) : [0, counts.length];
     const drawn = drawBackground(random, background, curve);
     const source = counts.map((each, i) => each - drawn[i]);
-    const edge = (outwards: (values: Float64Array) => Float64Array, toOutline: number): ((random: Random) => EdgeDraw) => {
+    const edge = (
+      outwards: (values: Float64Array) => Float64Array,
+      toOutline: number,
+    ): ((random: Random) => EdgeDraw) => {
       if (!modelled) return () => ({ counts: new Float64Array(0), reach: 0 });
       const live = outwards(exposure);
       const near = clamp(Math.round(toOutline / binS), 1, live.length);
       // Midway between the variance within the burst and outside it.
-      const variance = (1 + sum(outwards(counts), 0, near) + sum(outwards(expected), 0, near)) / 2 / Math.max(binS, sum(live, 0, near));
-      return edgePosterior({ net: outwards(source), exposure: live, variance, burstBins: width([outline.first[0], outline.last[1]]) / binS });
+      const variance =
+        (1 + sum(outwards(counts), 0, near) + sum(outwards(expected), 0, near)) /
+        2 /
+        Math.max(binS, sum(live, 0, near));
+      return edgePosterior({
+        net: outwards(source),
+        exposure: live,
+        variance,
+        burstBins: width([outline.first[0], outline.last[1]]) / binS,
+      });
     };
     const rise = edge((values) => values.slice(0, from).reverse(), edges[from] - (outline?.first[0] ?? 0));
     const decay = edge((values) => values.subarray(to), (outline?.last[1] ?? 0) - edges[to]);
@@ -126,7 +148,14 @@ export function measureDuration(curve: LightCurve, background: Background, outli
       // The bins hide where within them the burst begins and ends.
       const [early, late] = modelled ? [binS * (random.uniform() - 0.5), binS * (random.uniform() - 0.5)] : [0, 0];
       const [t5, t25, t75, t95] = percentileTimes(edges, profile);
-      draws.push([t5 + early, t25, t75, Math.max(t95 + late, t5 + early), edges[from] - before.reach * binS, edges[to] + after.reach * binS]);
+      draws.push([
+        t5 + early,
+        t25,
+        t75,
+        Math.max(t95 + late, t5 + early),
+        edges[from] - before.reach * binS,
+        edges[to] + after.reach * binS,
+      ]);
     }
   }
   return summarise(curve, net, draws);

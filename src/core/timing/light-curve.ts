@@ -21,7 +21,9 @@ export interface ChannelStream extends Pick<CountStream, 'time' | 'gti' | 'binne
   channel: Uint8Array;
 }
 
-const BAND_AT_KEV = Uint8Array.from({ length: BAND_EDGES_KEV[BANDS.length - 1] + 1 }, (_, energy) => binOf(BAND_EDGES_KEV, energy));
+const BAND_AT_KEV = Uint8Array.from({ length: BAND_EDGES_KEV[BANDS.length - 1] + 1 }, (_, energy) =>
+  binOf(BAND_EDGES_KEV, energy),
+);
 
 export interface Selection {
   bandKev?: Interval | null;
@@ -46,7 +48,11 @@ export function channelStream(stream: CountStream, { bandKev, sensorMask = 0xfff
 /** Weights that count every selected row once. */
 export const PLAIN_WEIGHTS = tabulate(CHANNEL_COUNT, (channel) => Number(channel < CHANNEL_COUNT - 1));
 
-export function lightCurve({ time, channel, gti, binned }: ChannelStream, weights: Float64Array, edges: Float64Array): LightCurve {
+export function lightCurve(
+  { time, channel, gti, binned }: ChannelStream,
+  weights: Float64Array,
+  edges: Float64Array,
+): LightCurve {
   const counts = new Float64Array(edges.length - 1);
   const perRow = binned?.counts;
   let row = lowerBound(time, edges[0]);
@@ -69,7 +75,11 @@ export function channelTotals({ time, channel, binned }: ChannelStream, interval
 }
 
 /** Even edges over an interval, about `stepS` apart. For binned data they fall between the file's own bins. */
-export function evenEdges({ time, binned }: Pick<CountStream, 'time' | 'binned'>, [start, stop]: Interval, stepS: number): Float64Array {
+export function evenEdges(
+  { time, binned }: Pick<CountStream, 'time' | 'binned'>,
+  [start, stop]: Interval,
+  stepS: number,
+): Float64Array {
   if (!binned) {
     const count = Math.max(1, Math.round((stop - start) / stepS));
     return tabulate(count + 1, (i) => start + ((stop - start) * i) / count);
@@ -78,7 +88,10 @@ export function evenEdges({ time, binned }: Pick<CountStream, 'time' | 'binned'>
   const first = Math.round((start - origin) / binned.binS);
   const last = Math.max(first + 1, Math.round((stop - origin) / binned.binS));
   const stride = Math.max(1, Math.round(stepS / binned.binS));
-  return tabulate(Math.ceil((last - first) / stride) + 1, (i) => origin + Math.min(last, first + i * stride) * binned.binS);
+  return tabulate(
+    Math.ceil((last - first) / stride) + 1,
+    (i) => origin + Math.min(last, first + i * stride) * binned.binS,
+  );
 }
 
 export function binCentres({ edges }: Pick<LightCurve, 'edges'>): Float64Array {

@@ -35,7 +35,8 @@ function countBySensor(stream: CountStream, edges: Float64Array, { bandKev, sens
   const masks = bySensor.length <= 4 ? range(byMask.length) : bySensor.map((_, sensor) => 1 << sensor);
   for (let bin = 0, row = lowerBound(time, edges[0]); bin < total.length; bin++) {
     for (const end = lowerBound(time, edges[bin + 1], row); row < end; row++) {
-      if (!bandKev || (energyKev[row] >= low && energyKev[row] < high)) byMask[sensors[row]] += binned ? binned.counts[row] : 1;
+      if (!bandKev || (energyKev[row] >= low && energyKev[row] < high))
+        byMask[sensors[row]] += binned ? binned.counts[row] : 1;
     }
     for (const mask of masks) {
       if (mask & sensorMask) total[bin] += byMask[mask];
@@ -55,7 +56,12 @@ function blockRates({ total, exposure: all }: Rates): Float64Array {
     exposure.map((each) => 4 * each),
   );
   const rates = new Float64Array(counts.length);
-  for (let b = 1; b < starts.length; b++) rates.fill(sum(counts, starts[b - 1], starts[b]) / sum(exposure, starts[b - 1], starts[b]), starts[b - 1], starts[b]);
+  for (let b = 1; b < starts.length; b++)
+    rates.fill(
+      sum(counts, starts[b - 1], starts[b]) / sum(exposure, starts[b - 1], starts[b]),
+      starts[b - 1],
+      starts[b],
+    );
   return rates.map((rate, i) => (exposure[i] ? rate : NaN));
 }
 
@@ -72,18 +78,31 @@ export interface BackgroundChoice {
   quiet: Interval[];
 }
 
-export function ratesBetween(stream: CountStream, edges: Float64Array, selection: Selection, choice: BackgroundChoice | null): Rates {
+export function ratesBetween(
+  stream: CountStream,
+  edges: Float64Array,
+  selection: Selection,
+  choice: BackgroundChoice | null,
+): Rates {
   const exposure = exposures(stream.gti, edges);
   const { total, bySensor } = countBySensor(stream, edges, selection);
-  const rates = (counts: Float64Array) => counts.map((each, i) => (exposure[i] > LEAST_LIVE_SHARE * (edges[i + 1] - edges[i]) ? each / exposure[i] : NaN));
+  const rates = (counts: Float64Array) =>
+    counts.map((each, i) => (exposure[i] > LEAST_LIVE_SHARE * (edges[i + 1] - edges[i]) ? each / exposure[i] : NaN));
   const fit = choice && backgroundOf(choice.channels, PLAIN_WEIGHTS, choice.window, choice.quiet);
   const [first, last] = choice ? span(union([choice.window, ...choice.quiet])) : [0, 0];
-  const background = fit && binCentres({ edges }).map((time) => (time >= first && time <= last ? rateAt(fit, time) : NaN));
+  const background =
+    fit && binCentres({ edges }).map((time) => (time >= first && time <= last ? rateAt(fit, time) : NaN));
   return { edges, exposure, total: rates(total), bySensor: bySensor.map(rates), background };
 }
 
 /** At most `bins` bins over `view`, of a round width and on a fixed grid, so that they hold still while the view pans. */
-export function ratePlot(stream: CountStream, view: Interval, bins: number, selection: Selection, choice: BackgroundChoice | null): RatePlot {
+export function ratePlot(
+  stream: CountStream,
+  view: Interval,
+  bins: number,
+  selection: Selection,
+  choice: BackgroundChoice | null,
+): RatePlot {
   const step = roundStep(width(view) / bins);
   const edges = evenEdges(stream, [Math.floor(view[0] / step) * step, Math.ceil(view[1] / step) * step], step);
   const rates = ratesBetween(stream, edges, selection, choice);
@@ -91,7 +110,11 @@ export function ratePlot(stream: CountStream, view: Interval, bins: number, sele
 }
 
 /** The share of the window's net counts that has arrived by each edge, in the weighting that T90 is measured in. */
-export function cumulativePlot(timing: TimingStreams, window: Interval, quiet: Interval[]): { edges: Float64Array; share: Float64Array } {
+export function cumulativePlot(
+  timing: TimingStreams,
+  window: Interval,
+  quiet: Interval[],
+): { edges: Float64Array; share: Float64Array } {
   const { curve, background } = measureWindow(timing, window, quiet);
   const expected = expectedCounts(background, curve);
   const totals = cumulative(curve.counts.map((each, i) => each - expected[i]));

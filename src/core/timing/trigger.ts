@@ -1,7 +1,17 @@
-import { middle, overlaps, union, widened, width, without, intersection, span, type Interval } from '../events/intervals.ts';
+import {
+  middle,
+  overlaps,
+  union,
+  widened,
+  width,
+  without,
+  intersection,
+  span,
+  type Interval,
+} from '../events/intervals.ts';
 import { clamp, cumulative, sum } from '../math/arrays.ts';
 import { normalTailSigma, onOffSigma } from '../math/statistics.ts';
-import { fitTrend } from './background.ts';
+import { COST_OF_A_TERM, fitTrend } from './background.ts';
 import { binCentres, channelTotals, evenEdges, lightCurve, type ChannelStream } from './light-curve.ts';
 import { burstWeightings, type Weighting } from './weightings.ts';
 
@@ -59,7 +69,13 @@ function excessSigma(counts: number, expected: number, alpha: number, skew: numb
 }
 
 /** The local maxima above threshold at one scale, against a line through the means of the two flanks. */
-function scanScale(bins: LiveBins, before: Float64Array, weighting: Weighting, size: number, trialShare: number): Candidate[] {
+function scanScale(
+  bins: LiveBins,
+  before: Float64Array,
+  weighting: Weighting,
+  size: number,
+  trialShare: number,
+): Candidate[] {
   const { start, binS, exposureBefore: live } = bins;
   const step = Math.max(1, size >> 2);
   const flank = Math.round(flankS(size * binS) / binS);
@@ -87,10 +103,24 @@ function scanScale(bins: LiveBins, before: Float64Array, weighting: Weighting, s
     const slope = (b.rate - a.rate) / (b.at - a.at);
     const toB = (stretch(from, to).at - a.at) / (b.at - a.at);
     const expected = Math.max(around / 2, exposure * (a.rate + toB * (b.rate - a.rate)));
-    const sigma = excessSigma(counts, expected, exposure * ((1 - toB) ** 2 / a.seconds + toB ** 2 / b.seconds), weighting.skew);
+    const sigma = excessSigma(
+      counts,
+      expected,
+      exposure * ((1 - toB) ** 2 / a.seconds + toB ** 2 / b.seconds),
+      weighting.skew,
+    );
     if (!(sigma >= threshold)) continue;
     const interval = [start[from], start[to - 1] + binS] as const;
-    const candidate: Candidate = { interval, sigma, weighting, threshold, bins: [from, to], withFlanks: [first, last], countsBefore: before, slope };
+    const candidate: Candidate = {
+      interval,
+      sigma,
+      weighting,
+      threshold,
+      bins: [from, to],
+      withFlanks: [first, last],
+      countsBefore: before,
+      slope,
+    };
     const previous = found.at(-1);
     if (!previous || !overlaps(previous.interval, candidate.interval)) found.push(candidate);
     else if (sigma > previous.sigma) found[found.length - 1] = candidate;
@@ -100,10 +130,16 @@ function scanScale(bins: LiveBins, before: Float64Array, weighting: Weighting, s
 
 /** Moves each end, by up to half the width, to where the window stands highest above the line through its flanks. */
 function sharpened({ start, binS, exposureBefore: live }: LiveBins, candidate: Candidate): Candidate {
-  const { bins, withFlanks: [first, last], countsBefore: before, slope } = candidate;
+  const {
+    bins,
+    withFlanks: [first, last],
+    countsBefore: before,
+    slope,
+  } = candidate;
   const detrended = new Float64Array(last - first + 1);
   for (let i = first; i < last; i++) {
-    detrended[i - first + 1] = detrended[i - first] + before[i + 1] - before[i] - slope * (start[i] - start[first]) * (live[i + 1] - live[i]);
+    detrended[i - first + 1] =
+      detrended[i - first] + before[i + 1] - before[i] - slope * (start[i] - start[first]) * (live[i + 1] - live[i]);
   }
   const contrast = (from: number, to: number) => {
     const share = (live[to] - live[from]) / (live[last] - live[first]);
@@ -125,10 +161,16 @@ function sharpened({ start, binS, exposureBefore: live }: LiveBins, candidate: C
 }
 
 /** Whether a polynomial with a step up over the candidate fits significantly better than any polynomial alone. */
-function standsAboveTrend(stream: ChannelStream, { interval, weighting, threshold }: Candidate, masked: Interval[]): boolean {
+function standsAboveTrend(
+  stream: ChannelStream,
+  { interval, weighting, threshold }: Candidate,
+  masked: Interval[],
+): boolean {
   const [first, last] = widened(interval, flankS(width(interval)));
   const parts: Interval[] = [[first, interval[0]], interval, [interval[1], last]];
-  const edges = Float64Array.from(new Set(parts.flatMap((part) => [...evenEdges(stream, part, width(part) / 32)]))).sort();
+  const edges = Float64Array.from(
+    new Set(parts.flatMap((part) => [...evenEdges(stream, part, width(part) / 32)])),
+  ).sort();
   const curve = lightCurve(stream, weighting.weights, edges);
   const centres = binCentres(curve);
   const used = centres.map((_, i) => Number(!masked.some((each) => overlaps(each, [edges[i], edges[i + 1]]))));
@@ -136,7 +178,13 @@ function standsAboveTrend(stream: ChannelStream, { interval, weighting, threshol
   const [smooth, stepped] = [fitTrend(curve, used, TREND_DEGREE), fitTrend(curve, used, TREND_DEGREE, [step])];
   if (!smooth || !stepped) return false;
   // This test is Gaussian and weights the flanks otherwise, so a true burst may lose a little by chance alone.
-  return stepped.coefficients[0] > FAINTEST_SHARE * stepped.coefficients[1] && smooth.cost - stepped.cost > (threshold - 0.5) ** 2;
+  return (
+    stepped.coefficients[0] > FAINTEST_SHARE * stepped.coefficients[1] &&
+    smooth.chiSquared -
+      stepped.chiSquared +
+      COST_OF_A_TERM * (smooth.coefficients.length + 1 - stepped.coefficients.length) >
+      (threshold - 0.5) ** 2
+  );
 }
 
 /** Takes the strongest candidates, masks them and looks again, so that wings and long faint emission are found too. */
@@ -188,11 +236,16 @@ export function findEpisodes(stream: ChannelStream): Episode[] {
     .flatMap((stretch) => {
       const count = Math.ceil(width(stretch) / PIECE_S);
       return Array.from({ length: count }, (_, i) => {
-        const piece: Interval = [stretch[0] + (i * width(stretch)) / count, stretch[0] + ((i + 1) * width(stretch)) / count];
+        const piece: Interval = [
+          stretch[0] + (i * width(stretch)) / count,
+          stretch[0] + ((i + 1) * width(stretch)) / count,
+        ];
         const region = span(intersection([widened(piece, context)], [stretch]));
         return sum(channelTotals(stream, piece)) === 0
           ? []
-          : scanRegion(stream, region).filter(({ interval }) => middle(interval) >= piece[0] && middle(interval) < piece[1]);
+          : scanRegion(stream, region).filter(
+              ({ interval }) => middle(interval) >= piece[0] && middle(interval) < piece[1],
+            );
       }).flat();
     })
     .sort((a, b) => a.interval[0] - b.interval[0]);

@@ -32,7 +32,11 @@ export const localAnalyst: Analyst = {
 
 export function nodeLaunch(env: NodeJS.ProcessEnv = {}): Launch {
   return (onMessage, onExit) => {
-    const child = fork(PROCESS_SCRIPT, { serialization: 'advanced', env: { ...process.env, ...env }, stdio: ['ignore', 2, 2, 'ipc'] });
+    const child = fork(PROCESS_SCRIPT, {
+      serialization: 'advanced',
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 2, 2, 'ipc'],
+    });
     child.on('message', onMessage).on('exit', (code, signal) => {
       onExit(signal ?? `exit status ${String(code)}`);
     });
@@ -110,7 +114,8 @@ export class ProcessAnalyst implements Analyst {
       return;
     }
     this.pending.delete(message.id);
-    if ('error' in message) task?.reject(message.causedByInput ? new InputError(message.error) : new Error(message.error));
+    if ('error' in message)
+      task?.reject(message.causedByInput ? new InputError(message.error) : new Error(message.error));
     else task?.resolve(message.output as never);
   }
 

@@ -22,11 +22,17 @@ export function wantsCuda(): boolean {
 const sessions = new Map<string, InferenceSession>();
 let cudaFailure: string | null = null;
 
-export async function runOn(provider: Provider, model: Model, { images, events }: NetworkInputs): Promise<Float32Array> {
+export async function runOn(
+  provider: Provider,
+  model: Model,
+  { images, events }: NetworkInputs,
+): Promise<Float32Array> {
   const { InferenceSession, Tensor } = await import('onnxruntime-node');
   const key = `${provider} ${model.sha256}`;
   const options = { logSeverityLevel: 4, intraOpNumThreads: Number(process.env.BURSTLAB_THREADS ?? 0) } as const;
-  const session = sessions.get(key) ?? (await InferenceSession.create(readWeights(model), { ...options, executionProviders: [provider] }));
+  const session =
+    sessions.get(key) ??
+    (await InferenceSession.create(readWeights(model), { ...options, executionProviders: [provider] }));
   sessions.set(key, session);
   const { size } = model.inputs;
   const { map } = await session.run({

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import { parseFile, parseTextFile } from '../../core/formats/byte-source.ts';
-import { parseInstrument, type Instrument } from '../../core/instrument/instrument.ts';
+import { parseInstrument } from '../../core/instrument/instrument-file.ts';
+import type { Instrument } from '../../core/instrument/instrument.ts';
 import { decodeResponse } from '../../core/localization/response/response-file.ts';
 import { Response } from '../../core/localization/response/response.ts';
 import { parseElementTable } from '../../core/simulation/elements.ts';
@@ -30,13 +31,22 @@ export function responseFileName({ fingerprint }: Instrument): string {
 }
 
 export function loadResponse(instrument: Instrument): Response {
-  const path = [homePath, resourcePath].map((folder) => folder('responses', responseFileName(instrument))).find(existsSync);
+  const path = [homePath, resourcePath]
+    .map((folder) => folder('responses', responseFileName(instrument)))
+    .find(existsSync);
   if (!path) {
-    throw new InputError(`there is no response for "${instrument.spec.name}", only for other instruments; make one with \`burstlab response --instrument FILE\``);
+    throw new InputError(
+      `there is no response for "${instrument.spec.name}", only for other instruments; make one with \`burstlab response --instrument FILE\``,
+    );
   }
-  return responses.get(fileStamp(path), () => parseFile(path, (source) => new Response(decodeResponse(source), instrument)));
+  return responses.get(fileStamp(path), () =>
+    parseFile(path, (source) => new Response(decodeResponse(source), instrument)),
+  );
 }
 
 export function loadTransport(instrument: Instrument): Transport {
-  return transports.get(instrument.fingerprint, () => new Transport(instrument, parseElementTable(readFileSync(resourcePath('physics', 'elements.json.gz')))));
+  return transports.get(
+    instrument.fingerprint,
+    () => new Transport(instrument, parseElementTable(readFileSync(resourcePath('physics', 'elements.json.gz')))),
+  );
 }

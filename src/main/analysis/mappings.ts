@@ -26,7 +26,9 @@ export class MappingNeeded extends InputError {
 
 /** A mapping is kept for all tables of the same format with the same headings. */
 function keptPath({ format, names, units }: Headings): string {
-  const signature = createHash('sha256').update(JSON.stringify([format, names.map(headingKey), units])).digest('hex');
+  const signature = createHash('sha256')
+    .update(JSON.stringify([format, names.map(headingKey), units]))
+    .digest('hex');
   return homePath('mappings', `${signature.slice(0, 16)}.json`);
 }
 

@@ -14,7 +14,9 @@ export function readModel(cardPath: string, shipped = false): Model {
 
 function modelsIn(folder: string, shipped: boolean): Model[] {
   const cards = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  return cards.map((name) => readModel(join(folder, name), shipped)).sort((a, b) => a.flux - b.flux || a.durationS - b.durationS);
+  return cards
+    .map((name) => readModel(join(folder, name), shipped))
+    .sort((a, b) => a.flux - b.flux || a.durationS - b.durationS);
 }
 
 /** The user's own come first, so that they win a tie. */

@@ -41,7 +41,8 @@ async function readOne(path: string, source: Source): Promise<OpenFile> {
   const observation = await openObservation({
     path,
     instrument: () => loadInstrument(source.instrument),
-    mappingFor: (table) => (used = { table, ...(source.columns ? { mapping: source.columns, note: null } : knownMapping(table)) }).mapping,
+    mappingFor: (table) =>
+      (used = { table, ...(source.columns ? { mapping: source.columns, note: null } : knownMapping(table)) }).mapping,
   });
   // Only a mapping that has worked is kept.
   if (used && source.columns) keepMapping(used.table, source.columns);

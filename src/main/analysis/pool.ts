@@ -13,7 +13,8 @@ export async function inParallel<Item, Output>(
   deliver: (output: Output, index: number) => void,
 ): Promise<void> {
   const count = Math.min(threads ?? availableParallelism(), items.length);
-  const analysts = count > 1 ? range(count).map(() => new ProcessAnalyst(nodeLaunch({ BURSTLAB_THREADS: '1' }))) : [localAnalyst];
+  const analysts =
+    count > 1 ? range(count).map(() => new ProcessAnalyst(nodeLaunch({ BURSTLAB_THREADS: '1' }))) : [localAnalyst];
   const finished = new Map<number, Output>();
   let [started, delivered] = [0, 0];
   try {

@@ -27,7 +27,9 @@ async function pageFile(pathname: string): Promise<Response> {
   const name = pathname === '/' ? '/index.html' : posix.normalize(pathname);
   const type = TYPES[extname(name)];
   const body = type && (await readFile(join(ROOT, 'out', 'renderer', name)).catch(() => undefined));
-  return body ? new Response(body, { headers: { ...PAGE_HEADERS, 'content-type': type } }) : new Response('Not found', { status: 404 });
+  return body
+    ? new Response(body, { headers: { ...PAGE_HEADERS, 'content-type': type } })
+    : new Response('Not found', { status: 404 });
 }
 
 export interface Workstation {
@@ -38,7 +40,12 @@ export interface Workstation {
 
 /** All that is behind the page, the same for the Electron window and for a browser. */
 export function createWorkstation(launch: Launch): Workstation {
-  const services = { analyst: new ProcessAnalyst(launch), batchAnalyst: new ProcessAnalyst(launch), store: new Store(), jobs: new Jobs() };
+  const services = {
+    analyst: new ProcessAnalyst(launch),
+    batchAnalyst: new ProcessAnalyst(launch),
+    store: new Store(),
+    jobs: new Jobs(),
+  };
   const api = new RPCHandler(router, { customJsonSerializers: SERIALIZERS });
   return {
     async respond(request, base = '') {

@@ -29,9 +29,13 @@ export function procedure<Schema extends z.ZodType, Output>(
 ) {
   return base.input(z.custom<z.input<Schema>>()).handler(async ({ input, context }): Promise<Output> => {
     try {
-      return await context.jobs.track(context.jobName, async (job) => handle(validated(schema, input) as z.output<Schema>, { ...context, job }));
+      return await context.jobs.track(context.jobName, async (job) =>
+        handle(validated(schema, input) as z.output<Schema>, { ...context, job }),
+      );
     } catch (error) {
-      throw new ORPCError(error instanceof InputError ? 'BAD_REQUEST' : 'INTERNAL_SERVER_ERROR', { message: messageOf(error) });
+      throw new ORPCError(error instanceof InputError ? 'BAD_REQUEST' : 'INTERNAL_SERVER_ERROR', {
+        message: messageOf(error),
+      });
     }
   });
 }

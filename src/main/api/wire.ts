@@ -2,7 +2,10 @@ export const API_PREFIX = '/api';
 export const JOB_HEADER = 'x-burstlab-job';
 
 /** JSON has no NaN, which marks the gaps in plots, so it travels as null. */
-function typedArray<T extends Float32Array | Float64Array>(type: number, Type: { new (): T; from(values: number[]): T }) {
+function typedArray<T extends Float32Array | Float64Array>(
+  type: number,
+  Type: { new (): T; from(values: number[]): T },
+) {
   return {
     type,
     condition: (value: unknown) => value instanceof Type,

@@ -12,7 +12,9 @@ const DOWNLOAD_MS = 120_000;
 
 /** Bursts with a position. A duration or flux table alone waits for the basic table. */
 export function batseCatalog(store: Store): BatseBurst[] {
-  return store.use((database) => database.prepare<[], BatseBurst>('SELECT * FROM batse WHERE errorRadius IS NOT NULL ORDER BY 1').all());
+  return store.use((database) =>
+    database.prepare<[], BatseBurst>('SELECT * FROM batse WHERE errorRadius IS NOT NULL ORDER BY 1').all(),
+  );
 }
 
 /** Joins the rows to what is there, all of them or none. A missing value never replaces a known one. */
@@ -48,10 +50,15 @@ export async function downloadBatse(store: Store, analyst: Analyst, cancelled?: 
   const file = join(folder, 'batsegrb');
   let rows: BatseRow[];
   try {
-    writeFileSync(file, await fetchLimited(url, AbortSignal.any([AbortSignal.timeout(DOWNLOAD_MS), ...(cancelled ? [cancelled] : [])])));
+    writeFileSync(
+      file,
+      await fetchLimited(url, AbortSignal.any([AbortSignal.timeout(DOWNLOAD_MS), ...(cancelled ? [cancelled] : [])])),
+    );
     rows = await analyst.run('batseRows', { file });
   } catch (error) {
-    throw new InputError(`the catalog could not be downloaded (${messageOf(error)}). Fetch ${HEASARC} by hand, and import that file`);
+    throw new InputError(
+      `the catalog could not be downloaded (${messageOf(error)}). Fetch ${HEASARC} by hand, and import that file`,
+    );
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -50,7 +50,9 @@ function guarded<T>(path: string, work: () => T): T {
   } catch (error) {
     const { code } = error as { code?: unknown };
     if (typeof code !== 'string') throw error;
-    throw new InputError(`the history ${path} can't be used: ${CAUSES.find(([prefix]) => code.startsWith(prefix))?.[1] ?? messageOf(error)}`);
+    throw new InputError(
+      `the history ${path} can't be used: ${CAUSES.find(([prefix]) => code.startsWith(prefix))?.[1] ?? messageOf(error)}`,
+    );
   }
 }
 
@@ -61,7 +63,9 @@ function schemaVersion(database: Database.Database): number {
     throw new InputError(`${database.name} is another program's database; it is left as it is`);
   }
   if (version > SCHEMA_VERSION) {
-    throw new InputError(`${database.name} was written by a newer Burstlab (schema ${version}, not ${SCHEMA_VERSION}); upgrade to open it`);
+    throw new InputError(
+      `${database.name} was written by a newer Burstlab (schema ${version}, not ${SCHEMA_VERSION}); upgrade to open it`,
+    );
   }
   return version;
 }

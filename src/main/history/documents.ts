@@ -7,12 +7,18 @@ import type { Store } from './database.ts';
 type Kind = 'calibration' | 'preference';
 
 export function putDocument(store: Store, kind: Kind, name: string, body: unknown): void {
-  store.use((database) => database.prepare('INSERT OR REPLACE INTO documents VALUES (?, ?, ?)').run(kind, name, JSON.stringify(body)));
+  store.use((database) =>
+    database.prepare('INSERT OR REPLACE INTO documents VALUES (?, ?, ?)').run(kind, name, JSON.stringify(body)),
+  );
 }
 
 export function documents(store: Store, kind: Kind): { name: string; body: string }[] {
   return store.use((database) =>
-    database.prepare<[string], { name: string; body: string }>('SELECT name, body FROM documents WHERE kind = ? ORDER BY name').all(kind),
+    database
+      .prepare<[string], { name: string; body: string }>(
+        'SELECT name, body FROM documents WHERE kind = ? ORDER BY name',
+      )
+      .all(kind),
   );
 }
 
@@ -23,7 +29,9 @@ export function savedCalibrations(store: Store): Calibration[] {
 export function saveCalibration(store: Store, calibration: Calibration, overwrite: boolean): void {
   if (calibration.name.trim() === '') throw new InputError('a calibration needs a name');
   if (!overwrite && savedCalibrations(store).some(({ name }) => name === calibration.name)) {
-    throw new InputError(`a calibration named "${calibration.name}" already exists; choose another name, or overwrite it`);
+    throw new InputError(
+      `a calibration named "${calibration.name}" already exists; choose another name, or overwrite it`,
+    );
   }
   putDocument(store, 'calibration', calibration.name, calibration);
 }

@@ -9,6 +9,12 @@ const PLAIN = [
 export function historyCsv(entries: Entry[]): string {
   return formatCsv(
     [...PLAIN, 'tags', 'windowStart', 'windowStop', 'model', 'warnings'],
-    entries.map((entry) => [...PLAIN.map((field) => entry[field]), entry.tags.join(', '), ...entry.window, entry.model?.name, entry.warnings.join(' ')]),
+    entries.map((entry) => [
+      ...PLAIN.map((field) => entry[field]),
+      entry.tags.join(', '),
+      ...entry.window,
+      entry.model?.name,
+      entry.warnings.join(' '),
+    ]),
   );
 }

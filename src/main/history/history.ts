@@ -32,27 +32,46 @@ export class History {
   save({ result, ...details }: Analysis, skymap: string | null = null): number {
     const values = [new Date().toISOString(), details.source.file, skymap, JSON.stringify(result), pack(details)];
     return this.store.use((database) =>
-      Number(database.prepare('INSERT INTO results (saved_at, file, skymap, result, details) VALUES (?, ?, ?, ?, ?)').run(values).lastInsertRowid),
+      Number(
+        database
+          .prepare('INSERT INTO results (saved_at, file, skymap, result, details) VALUES (?, ?, ?, ?, ?)')
+          .run(values).lastInsertRowid,
+      ),
     );
   }
 
   /** The oldest first. */
   list(): Entry[] {
-    return this.store.use((database) => database.prepare<[], Row>(`SELECT ${ENTRY_COLUMNS} FROM results WHERE NOT deleted ORDER BY id`).all()).map(entryOf);
+    return this.store
+      .use((database) =>
+        database.prepare<[], Row>(`SELECT ${ENTRY_COLUMNS} FROM results WHERE NOT deleted ORDER BY id`).all(),
+      )
+      .map(entryOf);
   }
 
   get(id: number): SavedAnalysis {
     const found = this.store.use((database) =>
-      database.prepare<[number], Row & { details: Buffer }>(`SELECT ${ENTRY_COLUMNS}, details FROM results WHERE id = ? AND NOT deleted`).get(id),
+      database
+        .prepare<[number], Row & { details: Buffer }>(
+          `SELECT ${ENTRY_COLUMNS}, details FROM results WHERE id = ? AND NOT deleted`,
+        )
+        .get(id),
     );
     if (!found) throw new InputError(`the history has no result ${id}`);
     const { details, ...row } = found;
     const kept = unpack(details) as Omit<Analysis, 'result'>;
-    return { ...kept, source: { ...kept.source, file: row.file }, result: JSON.parse(row.result) as Localization, entry: entryOf(row) };
+    return {
+      ...kept,
+      source: { ...kept.source, file: row.file },
+      result: JSON.parse(row.result) as Localization,
+      entry: entryOf(row),
+    };
   }
 
   annotate(id: number, { tags, note }: Annotations): void {
-    this.store.use((database) => database.prepare('UPDATE results SET tags = ?, note = ? WHERE id = ?').run(JSON.stringify(tags), note, id));
+    this.store.use((database) =>
+      database.prepare('UPDATE results SET tags = ?, note = ? WHERE id = ?').run(JSON.stringify(tags), note, id),
+    );
   }
 
   move(id: number, file: string): void {
@@ -62,7 +81,9 @@ export class History {
   /** Deleting only hides a result, so that it can be undone. */
   setDeleted(ids: number[], deleted: boolean): void {
     this.store.use((database) =>
-      database.prepare('UPDATE results SET deleted = ? WHERE id IN (SELECT value FROM json_each(?))').run(Number(deleted), JSON.stringify(ids)),
+      database
+        .prepare('UPDATE results SET deleted = ? WHERE id IN (SELECT value FROM json_each(?))')
+        .run(Number(deleted), JSON.stringify(ids)),
     );
   }
 }

@@ -12,7 +12,11 @@ export function installMenu(window: BrowserWindow): void {
       sendCommand(window, command);
     },
   });
-  const choose = (label: string, kind: 'openFile' | 'openDirectory', accelerator?: string): MenuItemConstructorOptions => ({
+  const choose = (
+    label: string,
+    kind: 'openFile' | 'openDirectory',
+    accelerator?: string,
+  ): MenuItemConstructorOptions => ({
     label,
     accelerator,
     registerAccelerator: false,
@@ -46,7 +50,10 @@ export function installMenu(window: BrowserWindow): void {
         ...(['cut', 'copy', 'paste', 'selectAll'] as const).map((role) => ({ role })),
       ],
     },
-    { label: '&Analysis', submenu: [item('Localize', 'CmdOrCtrl+Enter', { name: 'localize' }), item('Cancel', 'Esc', { name: 'cancel' })] },
+    {
+      label: '&Analysis',
+      submenu: [item('Localize', 'CmdOrCtrl+Enter', { name: 'localize' }), item('Cancel', 'Esc', { name: 'cancel' })],
+    },
     {
       label: '&View',
       submenu: [

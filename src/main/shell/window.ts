@@ -28,7 +28,13 @@ export function createWindow(): BrowserWindow {
     minHeight: 640,
     title: 'Burstlab',
     icon: resourcePath('icon.png'),
-    webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false, preload: join(ROOT, 'out', 'preload', 'index.cjs') },
+    webPreferences: {
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      preload: join(ROOT, 'out', 'preload', 'index.cjs'),
+    },
   });
   rememberBounds(window);
   void window.loadURL(`${SCHEME}://app/`);

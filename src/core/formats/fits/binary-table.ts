@@ -2,7 +2,21 @@ import { InputError } from '../../errors.ts';
 import type { Hdu } from './hdus.ts';
 import { numberCard, sizeCard, textCard } from './header.ts';
 
-const TYPE_BYTES: Partial<Record<string, number>> = { L: 1, X: 1 / 8, B: 1, I: 2, J: 4, K: 8, A: 1, E: 4, D: 8, C: 8, M: 16, P: 8, Q: 16 };
+const TYPE_BYTES: Partial<Record<string, number>> = {
+  L: 1,
+  X: 1 / 8,
+  B: 1,
+  I: 2,
+  J: 4,
+  K: 8,
+  A: 1,
+  E: 4,
+  D: 8,
+  C: 8,
+  M: 16,
+  P: 8,
+  Q: 16,
+};
 
 /** Rows are decoded this many bytes at a time, so that they stay in the processor's cache across columns. */
 const CHUNK_BYTES = 2 ** 18;
@@ -48,7 +62,8 @@ export function binaryTable(hdu: Hdu): BinaryTable {
     offset += Math.ceil(Number(repeat || 1) * bytes);
   }
   const rowBytes = sizeCard(cards, 'NAXIS1');
-  if (offset !== rowBytes) throw new InputError(`the columns of ${name} take ${offset} bytes, but NAXIS1 is ${rowBytes}`);
+  if (offset !== rowBytes)
+    throw new InputError(`the columns of ${name} take ${offset} bytes, but NAXIS1 is ${rowBytes}`);
   return { hdu, rowCount: rowBytes ? sizeCard(cards, 'NAXIS2') : 0, rowBytes, columns };
 }
 
@@ -102,7 +117,14 @@ export function readColumns({ hdu, rowCount, rowBytes }: BinaryTable, wanted: [C
       if (repeat === 1) decode(view, offset, rowBytes, into, first, first + rows);
       else {
         for (let row = first; row < first + rows; row++) {
-          decode(view, (row - first) * rowBytes + offset, TYPE_BYTES[type] ?? 0, into, row * repeat, (row + 1) * repeat);
+          decode(
+            view,
+            (row - first) * rowBytes + offset,
+            TYPE_BYTES[type] ?? 0,
+            into,
+            row * repeat,
+            (row + 1) * repeat,
+          );
         }
       }
       if (scale === 1 && zero === 0) continue;

@@ -15,7 +15,13 @@ export interface CellTable {
 function textCells({ source, dataOffset, cards }: Hdu): (offset: number, width: number) => string[] {
   const [rowBytes, rowCount] = [sizeCard(cards, 'NAXIS1'), sizeCard(cards, 'NAXIS2')];
   const text = Buffer.from(source.read(dataOffset, rowBytes * rowCount)).toString('latin1');
-  return (offset, width) => range(rowCount).map((row) => text.slice(row * rowBytes + offset, row * rowBytes + offset + width).replace(/\0.*/s, '').trim());
+  return (offset, width) =>
+    range(rowCount).map((row) =>
+      text
+        .slice(row * rowBytes + offset, row * rowBytes + offset + width)
+        .replace(/\0.*/s, '')
+        .trim(),
+    );
 }
 
 function asciiColumn(hdu: Hdu, n: number, cellsAt: ReturnType<typeof textCells>): string[] {
@@ -27,18 +33,23 @@ function asciiColumn(hdu: Hdu, n: number, cellsAt: ReturnType<typeof textCells>)
     if (form[1] === 'A') return cell;
     // A real without a point has one implied by its format.
     const value = parseReal(cell) / (cell.includes('.') ? 1 : 10 ** Number(form.at(3) ?? 0));
-    return Number.isNaN(value) ? cell : String(value * (numberCard(cards, `TSCAL${n}`) ?? 1) + (numberCard(cards, `TZERO${n}`) ?? 0));
+    return Number.isNaN(value)
+      ? cell
+      : String(value * (numberCard(cards, `TSCAL${n}`) ?? 1) + (numberCard(cards, `TZERO${n}`) ?? 0));
   });
 }
 
 function binaryColumns(hdu: Hdu, cellsAt: ReturnType<typeof textCells>): string[][] {
   const table = binaryTable(hdu);
   return table.columns.map((column, i) => {
-    if (column.repeat !== 1 || !'BIJKED'.includes(column.type)) return cellsAt(column.offset, column.type === 'A' ? column.repeat : 0);
+    if (column.repeat !== 1 || !'BIJKED'.includes(column.type))
+      return cellsAt(column.offset, column.type === 'A' ? column.repeat : 0);
     const blank = numberCard(hdu.cards, `TNULL${i + 1}`);
     // A single-precision 0.8 must read as 0.8, and not as the 0.800000012 that would pass a cut there.
     const spell = (value: number) => String(column.type === 'E' ? Number(value.toPrecision(7)) : value);
-    return Array.from(readColumn(table, column), (value) => (value === blank || Number.isNaN(value) ? '' : spell(value)));
+    return Array.from(readColumn(table, column), (value) =>
+      value === blank || Number.isNaN(value) ? '' : spell(value),
+    );
   });
 }
 
@@ -50,6 +61,10 @@ export function cellTable(hdu: Hdu): CellTable {
   }
   const cellsAt = textCells(hdu);
   const numbers = range(fields).map((i) => i + 1);
-  const columns = hdu.cards.XTENSION === 'TABLE' ? numbers.map((n) => asciiColumn(hdu, n, cellsAt)) : binaryColumns(hdu, cellsAt);
-  return { names: numbers.map((n) => textCard(hdu.cards, `TTYPE${n}`)), rows: range(rowCount).map((row) => columns.map((column) => column[row])) };
+  const columns =
+    hdu.cards.XTENSION === 'TABLE' ? numbers.map((n) => asciiColumn(hdu, n, cellsAt)) : binaryColumns(hdu, cellsAt);
+  return {
+    names: numbers.map((n) => textCard(hdu.cards, `TTYPE${n}`)),
+    rows: range(rowCount).map((row) => columns.map((column) => column[row])),
+  };
 }

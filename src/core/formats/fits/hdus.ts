@@ -49,14 +49,16 @@ function startsExtension(source: ByteSource, offset: number): boolean {
 export function readHdus(source: ByteSource): Hdu[] {
   if (!isFits(source)) throw new InputError('it is not a FITS file');
   const hdus: Hdu[] = [];
-  for (let offset = 0; offset === 0 || startsExtension(source, offset); ) {
+  for (let offset = 0; offset === 0 || startsExtension(source, offset);) {
     if (hdus.length === MAX_HDUS) throw new InputError(`it has more than the limit of ${MAX_HDUS} FITS extensions`);
     const { cards, dataOffset } = readHeader(source, offset);
     const name = textCard(cards, 'EXTNAME').toUpperCase();
     const bytes = dataBytes(cards);
     if (!(dataOffset + bytes <= source.size)) {
       const left = source.size - dataOffset;
-      throw new InputError(`the FITS file is truncated: ${name || 'an extension'} needs ${bytes} bytes and has ${left}`);
+      throw new InputError(
+        `the FITS file is truncated: ${name || 'an extension'} needs ${bytes} bytes and has ${left}`,
+      );
     }
     hdus.push({ name, cards, source, dataOffset });
     offset = dataOffset + padded(bytes);

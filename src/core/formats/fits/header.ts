@@ -25,7 +25,11 @@ export function parseCard(card: string): [string, CardValue] | undefined {
 
 function formatValue(value: CardValue): string {
   if (typeof value === 'boolean') return (value ? 'T' : 'F').padStart(20);
-  if (typeof value === 'number') return String(value).replace(/^(-?\d+)e/, '$1.0e').toUpperCase().padStart(20);
+  if (typeof value === 'number')
+    return String(value)
+      .replace(/^(-?\d+)e/, '$1.0e')
+      .toUpperCase()
+      .padStart(20);
   const escaped = value.replace(/[^ -~]/g, '?').replaceAll("'", "''");
   const fitted = /^(?:[^']|'')*/.exec(escaped.slice(0, CARD_BYTES - 12))?.[0] ?? '';
   return `'${fitted.padEnd(8)}'`;

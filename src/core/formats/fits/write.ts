@@ -1,12 +1,42 @@
 import { formatHeader, padded, type Cards } from './header.ts';
 
 const FORMS = {
-  B: { bytes: 1, write: (view: DataView, at: number, value: number) => { view.setUint8(at, value); } },
-  I: { bytes: 2, write: (view: DataView, at: number, value: number) => { view.setInt16(at, value); } },
-  J: { bytes: 4, write: (view: DataView, at: number, value: number) => { view.setInt32(at, value); } },
-  K: { bytes: 8, write: (view: DataView, at: number, value: number) => { view.setBigInt64(at, BigInt(value)); } },
-  E: { bytes: 4, write: (view: DataView, at: number, value: number) => { view.setFloat32(at, value); } },
-  D: { bytes: 8, write: (view: DataView, at: number, value: number) => { view.setFloat64(at, value); } },
+  B: {
+    bytes: 1,
+    write: (view: DataView, at: number, value: number) => {
+      view.setUint8(at, value);
+    },
+  },
+  I: {
+    bytes: 2,
+    write: (view: DataView, at: number, value: number) => {
+      view.setInt16(at, value);
+    },
+  },
+  J: {
+    bytes: 4,
+    write: (view: DataView, at: number, value: number) => {
+      view.setInt32(at, value);
+    },
+  },
+  K: {
+    bytes: 8,
+    write: (view: DataView, at: number, value: number) => {
+      view.setBigInt64(at, BigInt(value));
+    },
+  },
+  E: {
+    bytes: 4,
+    write: (view: DataView, at: number, value: number) => {
+      view.setFloat32(at, value);
+    },
+  },
+  D: {
+    bytes: 8,
+    write: (view: DataView, at: number, value: number) => {
+      view.setFloat64(at, value);
+    },
+  },
 };
 
 export interface OutputColumn {
@@ -34,7 +64,16 @@ function writeSingles(view: DataView, at: number, stride: number, values: Float3
 function encodeTable({ name, columns, cards }: OutputTable): Uint8Array[] {
   const rowBytes = columns.reduce((total, { type, repeat = 1 }) => total + repeat * FORMS[type].bytes, 0);
   const rowCount = columns[0].values.length / (columns[0].repeat ?? 1);
-  const header: Cards = { XTENSION: 'BINTABLE', BITPIX: 8, NAXIS: 2, NAXIS1: rowBytes, NAXIS2: rowCount, PCOUNT: 0, GCOUNT: 1, TFIELDS: columns.length };
+  const header: Cards = {
+    XTENSION: 'BINTABLE',
+    BITPIX: 8,
+    NAXIS: 2,
+    NAXIS1: rowBytes,
+    NAXIS2: rowCount,
+    PCOUNT: 0,
+    GCOUNT: 1,
+    TFIELDS: columns.length,
+  };
   // The CDS sky-map reader wants the names and formats first, with no unit between them.
   columns.forEach((column, i) => {
     header[`TTYPE${i + 1}`] = column.name;
@@ -64,5 +103,8 @@ function encodeTable({ name, columns, cards }: OutputTable): Uint8Array[] {
 
 /** An empty primary HDU and then the tables, as pieces to be written one after another. */
 export function encodeFits(tables: OutputTable[], primary: Cards = {}): Uint8Array[] {
-  return [formatHeader({ SIMPLE: true, BITPIX: 8, NAXIS: 0, EXTEND: true, ...primary }), ...tables.flatMap(encodeTable)];
+  return [
+    formatHeader({ SIMPLE: true, BITPIX: 8, NAXIS: 0, EXTEND: true, ...primary }),
+    ...tables.flatMap(encodeTable),
+  ];
 }

@@ -5,7 +5,12 @@ import { encodeFits, type OutputColumn } from '../fits/write.ts';
 import { gtiTable, timeCards } from '../ogip.ts';
 
 /** Compton events from a camera without the 16 channels. Their axes are in the instrument's frame. */
-export function encodeCones(cones: Cones, { gti, clock }: Circumstances, extra: Cards, more: OutputColumn[]): Uint8Array[] {
+export function encodeCones(
+  cones: Cones,
+  { gti, clock }: Circumstances,
+  extra: Cards,
+  more: OutputColumn[],
+): Uint8Array[] {
   const columns: OutputColumn[] = [
     { name: 'TIME', type: 'D', unit: 's', values: cones.time },
     { name: 'ENERGY', type: 'E', unit: 'keV', values: cones.energyKev },

@@ -6,7 +6,15 @@ import { encodeFits, type OutputColumn } from '../fits/write.ts';
 import { gtiTable, timeCards } from '../ogip.ts';
 
 const CHANNELS = range(CHANNEL_EDGES_KEV.length - 1).map((i) => i + 1);
-const COMMON = { TELESCOP: 'INSPIRE', INSTRUME: 'CC-BOX', FILTER: 'NONE', HDUCLASS: 'OGIP', CHANTYPE: 'PI', DETCHANS: CHANNELS.length, CREATOR: 'Burstlab' };
+const COMMON = {
+  TELESCOP: 'INSPIRE',
+  INSTRUME: 'CC-BOX',
+  FILTER: 'NONE',
+  HDUCLASS: 'OGIP',
+  CHANTYPE: 'PI',
+  DETCHANS: CHANNELS.length,
+  CREATOR: 'Burstlab',
+};
 
 export interface SpectrumFile {
   kind: 'TOTAL' | 'BKG';
@@ -18,7 +26,14 @@ export interface SpectrumFile {
 }
 
 /** A type I PHA file (OGIP 92-007). */
-export function encodePha({ kind, counts, gti, clock, backgroundFile = 'none', responseFile }: SpectrumFile): Uint8Array[] {
+export function encodePha({
+  kind,
+  counts,
+  gti,
+  clock,
+  backgroundFile = 'none',
+  responseFile,
+}: SpectrumFile): Uint8Array[] {
   const cards = {
     ...timeCards(clock, gti),
     ...COMMON,
@@ -49,7 +64,12 @@ export function encodePha({ kind, counts, gti, clock, backgroundFile = 'none', r
 }
 
 function edgeColumns(names: [string, string], edges: Float64Array): OutputColumn[] {
-  return [edges.subarray(0, -1), edges.subarray(1)].map((values, i) => ({ name: names[i], type: 'E', unit: 'keV', values }));
+  return [edges.subarray(0, -1), edges.subarray(1)].map((values, i) => ({
+    name: names[i],
+    type: 'E',
+    unit: 'keV',
+    values,
+  }));
 }
 
 /** A response with the effective area included (OGIP CAL/GEN/92-002). */
@@ -64,13 +84,30 @@ export function encodeRsp(trueEdgesKev: Float64Array, matrix: Float64Array[]): U
         each('N_GRP', 1),
         each('F_CHAN', 1),
         each('N_CHAN', CHANNELS.length),
-        { name: 'MATRIX', type: 'E', unit: 'cm**2', repeat: CHANNELS.length, values: matrix.flatMap((row) => [...row]) },
+        {
+          name: 'MATRIX',
+          type: 'E',
+          unit: 'cm**2',
+          repeat: CHANNELS.length,
+          values: matrix.flatMap((row) => [...row]),
+        },
       ],
-      cards: { ...response, HDUCLAS2: 'RSP_MATRIX', HDUCLAS3: 'FULL', HDUVERS: '1.3.0', LO_THRES: 0, TLMIN4: 1, TLMAX4: CHANNELS.length },
+      cards: {
+        ...response,
+        HDUCLAS2: 'RSP_MATRIX',
+        HDUCLAS3: 'FULL',
+        HDUVERS: '1.3.0',
+        LO_THRES: 0,
+        TLMIN4: 1,
+        TLMAX4: CHANNELS.length,
+      },
     },
     {
       name: 'EBOUNDS',
-      columns: [{ name: 'CHANNEL', type: 'I', values: CHANNELS }, ...edgeColumns(['E_MIN', 'E_MAX'], CHANNEL_EDGES_KEV)],
+      columns: [
+        { name: 'CHANNEL', type: 'I', values: CHANNELS },
+        ...edgeColumns(['E_MIN', 'E_MAX'], CHANNEL_EDGES_KEV),
+      ],
       cards: { ...response, HDUCLAS2: 'EBOUNDS', HDUVERS: '1.2.0', TLMIN1: 1, TLMAX1: CHANNELS.length },
     },
   ]);

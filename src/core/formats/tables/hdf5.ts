@@ -52,13 +52,15 @@ function tablesIn(group: Group, name: string, depth: number): Found[] {
     const column = (index: number) => (rows ??= dataset.value as number[][]).map((row) => row[index]);
     return names ? [{ name: key, holder: dataset, names, units: names.map(() => ''), column }] : [];
   });
-  const groups = depth < DEEPEST_GROUP ? children.filter(({ entity }) => (entity as Group | null)?.type === 'Group') : [];
+  const groups =
+    depth < DEEPEST_GROUP ? children.filter(({ entity }) => (entity as Group | null)?.type === 'Group') : [];
   return [own, ...compounds, ...groups.flatMap(({ key, entity }) => tablesIn(entity as Group, key, depth + 1))];
 }
 
 function numbersOf(table: Found, columns: number[]): Float64Array[] {
   const values = columns.map((index) => Float64Array.from(table.column(index), Number));
-  if (values.some(({ length }) => length !== values[0].length)) throw new InputError(`the columns of ${table.name} differ in length`);
+  if (values.some(({ length }) => length !== values[0].length))
+    throw new InputError(`the columns of ${table.name} differ in length`);
   return values;
 }
 
@@ -85,8 +87,19 @@ export async function withHdf5Table<T>(source: ByteSource, use: (table: NumberTa
     if (table.names.length === 0) throw new InputError('this HDF5 file has no table of columns');
     const cards = { ...cardsOf(file), ...cardsOf(table.holder) };
     const axes = readAxes(cards);
-    const stated = { gti: gtiOf(tables), clock: readClock(cards), pointing: axes && fixedPointing(axes), earth: readEarth(cards) };
-    return await use({ format: 'HDF5', names: table.names, units: table.units, stated, read: (columns) => numbersOf(table, columns) });
+    const stated = {
+      gti: gtiOf(tables),
+      clock: readClock(cards),
+      pointing: axes && fixedPointing(axes),
+      earth: readEarth(cards),
+    };
+    return await use({
+      format: 'HDF5',
+      names: table.names,
+      units: table.units,
+      stated,
+      read: (columns) => numbersOf(table, columns),
+    });
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`the HDF5 file is truncated or damaged (${messageOf(error).split('\n')[0]})`);

@@ -7,9 +7,17 @@ import { columnIndex } from './text-table.ts';
 
 /** What a table's rows may be, and the roles that its columns then have. */
 export const LAYOUTS = {
-  'two-hit': { label: 'Compton events: a first and a second hit', needs: ['x1', 'y1', 'z1', 'e1', 'x2', 'y2', 'z2', 'e2'], mayHave: ['time'] },
+  'two-hit': {
+    label: 'Compton events: a first and a second hit',
+    needs: ['x1', 'y1', 'z1', 'e1', 'x2', 'y2', 'z2', 'e2'],
+    mayHave: ['time'],
+  },
   hits: { label: 'Single hits, grouped into events', needs: ['x', 'y', 'z', 'energy'], mayHave: ['time', 'event'] },
-  channels: { label: "Events with the CC-Box's 16 channels", needs: CHANNEL_NAMES.map((name) => name.toLowerCase()), mayHave: ['time'] },
+  channels: {
+    label: "Events with the CC-Box's 16 channels",
+    needs: CHANNEL_NAMES.map((name) => name.toLowerCase()),
+    mayHave: ['time'],
+  },
 };
 
 export type Layout = keyof typeof LAYOUTS;
@@ -29,7 +37,10 @@ export function layoutOf(mapping: Mapping): Layout {
   const layout = layouts.find((each) => LAYOUTS[each].needs.some((role) => roles.includes(role))) ?? layouts[0];
   const { needs, mayHave } = LAYOUTS[layout];
   const unknown = roles.find((role) => !needs.includes(role) && !mayHave.includes(role));
-  if (unknown) throw new InputError(`the column mapping has the role "${unknown}"; a ${layout} table has ${[...needs, ...mayHave].join(', ')}`);
+  if (unknown)
+    throw new InputError(
+      `the column mapping has the role "${unknown}"; a ${layout} table has ${[...needs, ...mayHave].join(', ')}`,
+    );
   const missing = needs.filter((role) => !roles.includes(role));
   if (missing.length) throw new InputError(`the column mapping lacks ${missing.join(', ')}`);
   return layout;
@@ -40,15 +51,24 @@ export function evidentMapping(table: Pick<NumberTable, 'names' | 'units'>): Map
   const aliases: Partial<Record<string, string[]>> = { energy: ['edep', 'e'], event: ['eventid', 'evt'], time: ['t'] };
   for (const layout of ['channels', 'two-hit', 'hits'] as const) {
     const { needs, mayHave } = LAYOUTS[layout];
-    const found = [...needs, ...mayHave].map((role) => ({ role, at: columnIndex(table, role, ...(aliases[role] ?? [])) })).filter(({ at }) => at >= 0);
+    const found = [...needs, ...mayHave]
+      .map((role) => ({ role, at: columnIndex(table, role, ...(aliases[role] ?? [])) }))
+      .filter(({ at }) => at >= 0);
     const native = { time: 's', energy: 'keV', length: 'mm' };
     const entries = found.map(({ role, at }) => {
       const quantity = quantityOf(role);
-      return [role, { column: table.names[at], unit: table.units[at] || (quantity && layout === 'channels' ? native[quantity] : '') }] as const;
+      return [
+        role,
+        {
+          column: table.names[at],
+          unit: table.units[at] || (quantity && layout === 'channels' ? native[quantity] : ''),
+        },
+      ] as const;
     });
     const required = layout === 'channels' ? [...needs, 'time'] : needs;
     const missing = required.filter((role) => !found.some((each) => each.role === role));
-    if (missing.length === 0 && entries.every(([role, { unit }]) => unit || !quantityOf(role))) return Object.fromEntries(entries);
+    if (missing.length === 0 && entries.every(([role, { unit }]) => unit || !quantityOf(role)))
+      return Object.fromEntries(entries);
     if (layout === 'channels' && missing.length <= needs.length / 2) {
       throw new InputError(`it has native columns, but not ${missing.join(', ').toUpperCase()}`);
     }
@@ -61,13 +81,20 @@ export async function readMapped(table: NumberTable, mapping: Mapping): Promise<
   const roles = Object.entries(mapping).map(([role, { column, unit }]) => {
     const named = columnIndex(table, column);
     const at = named < 0 && /^\d+$/.test(column) ? Number(column) - 1 : named;
-    if (at < 0 || at >= table.names.length) throw new InputError(`it has no column "${column}" for ${role}; it has ${table.names.join(', ')}`);
+    if (at < 0 || at >= table.names.length)
+      throw new InputError(`it has no column "${column}" for ${role}; it has ${table.names.join(', ')}`);
     const quantity = quantityOf(role);
-    if (quantity && !unit && !table.units[at]) throw new InputError(`the column for ${role} needs a unit, as in ${role}=${column}:UNIT`);
-    const [stated, given] = [table.units[at] || unit, unit || table.units[at]].map((each) => (quantity ? unitFactor(quantity, each, column) : 1));
-    if (stated !== given) throw new InputError(`the mapping has ${column} in ${unit}, but the file says ${table.units[at]}`);
+    if (quantity && !unit && !table.units[at])
+      throw new InputError(`the column for ${role} needs a unit, as in ${role}=${column}:UNIT`);
+    const [stated, given] = [table.units[at] || unit, unit || table.units[at]].map((each) =>
+      quantity ? unitFactor(quantity, each, column) : 1,
+    );
+    if (stated !== given)
+      throw new InputError(`the mapping has ${column} in ${unit}, but the file says ${table.units[at]}`);
     return { role, at, factor: given };
   });
   const columns = await table.read(roles.map(({ at }) => at));
-  return Object.fromEntries(roles.map(({ role, factor }, i) => [role, factor === 1 ? columns[i] : columns[i].map((value) => value * factor)]));
+  return Object.fromEntries(
+    roles.map(({ role, factor }, i) => [role, factor === 1 ? columns[i] : columns[i].map((value) => value * factor)]),
+  );
 }

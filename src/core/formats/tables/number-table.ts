@@ -26,7 +26,8 @@ export function numbersOfText(table: TextTable) {
       table.eachRow((cells, line) => {
         for (let i = 0; i < columns.length; i++) {
           values[i][count] = table.number(cells, columns[i], line);
-          if (complete && Number.isNaN(values[i][count])) throw new InputError(`line ${line}: ${table.names[columns[i]]} is empty`);
+          if (complete && Number.isNaN(values[i][count]))
+            throw new InputError(`line ${line}: ${table.names[columns[i]]} is empty`);
         }
         count++;
       });

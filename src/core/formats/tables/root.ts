@@ -11,7 +11,9 @@ async function readingRoot<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`the ROOT file is truncated or damaged (${messageOf(error)})`);
+    throw error instanceof InputError
+      ? error
+      : new InputError(`the ROOT file is truncated or damaged (${messageOf(error)})`);
   }
 }
 

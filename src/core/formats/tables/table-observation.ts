@@ -20,25 +20,37 @@ function complete(columns: Columns, role: string): Float64Array {
 
 /** Rows without a second hit count in the light curve alone. */
 function twoHitObservation(format: string, columns: Columns): Observation {
-  const [x1, y1, z1, e1, x2, y2, z2, e2] = ['x1', 'y1', 'z1', 'e1', 'x2', 'y2', 'z2', 'e2'].map((role) => columns[role] as Float64Array);
+  const [x1, y1, z1, e1, x2, y2, z2, e2] = ['x1', 'y1', 'z1', 'e1', 'x2', 'y2', 'z2', 'e2'].map(
+    (role) => columns[role] as Float64Array,
+  );
   const rows = rowsWhere(e1.length, (row) => e1[row] > 0 || e2[row] > 0);
   const { time, timeless } = usableTimes(columns.time && takeColumn(columns.time, rows), rows.length);
   const events = new ComptonEvents();
   rows.forEach((row, i) => {
-    if (e1[row] > 0 && e2[row] > 0) events.addCompton(time[i], e1[row], e2[row], [x1[row] - x2[row], y1[row] - y2[row], z1[row] - z2[row]]);
+    if (e1[row] > 0 && e2[row] > 0)
+      events.addCompton(time[i], e1[row], e2[row], [x1[row] - x2[row], y1[row] - y2[row], z1[row] - z2[row]]);
     else events.addOther(time[i], e1[row] || e2[row]);
   });
   return events.observation(`two-hit ${format}`, { timeless });
 }
 
-export async function tableObservation(table: NumberTable, mapping: Mapping, instrument: () => Instrument): Promise<Observation> {
+export async function tableObservation(
+  table: NumberTable,
+  mapping: Mapping,
+  instrument: () => Instrument,
+): Promise<Observation> {
   const layout = layoutOf(mapping);
   const columns = await readMapped(table, mapping);
   if (layout === 'two-hit') return twoHitObservation(table.format, columns);
   const optional = (role: string) => columns[role] && complete(columns, role);
   if (layout === 'hits') {
     const [x, y, z, energy] = ['x', 'y', 'z', 'energy'].map((role) => complete(columns, role));
-    return hitListObservation(`${table.format} hit list`, { x, y, z, energy, time: optional('time'), event: optional('event') }, instrument(), table.stated);
+    return hitListObservation(
+      `${table.format} hit list`,
+      { x, y, z, energy, time: optional('time'), event: optional('event') },
+      instrument(),
+      table.stated,
+    );
   }
   const channels = CHANNEL_NAMES.map((name) => Float32Array.from(complete(columns, name.toLowerCase())));
   checkEventCount(channels[0].length);

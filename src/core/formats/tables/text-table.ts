@@ -52,9 +52,11 @@ function numberReader(names: string[], lines: string[], separator: string): Text
     const value = Number(text);
     if (Number.isFinite(value) && (value !== 0 || text.trim() !== '')) return value;
     if (MISSING.test(text.trim())) return NaN;
-    decimalComma ??= 
+    decimalComma ??=
       !lines.some((each) => /(^|[,;|"\s])-?\d+\.\d/.test(each) && !each.startsWith('#')) &&
-      lines.some((each) => (separator === ',' ? /"-?\d+,(\d{1,2}|\d{4,})"/ : /\d,(\d{1,2}|\d{4,})\b|\b0,\d/).test(each));
+      lines.some((each) =>
+        (separator === ',' ? /"-?\d+,(\d{1,2}|\d{4,})"/ : /\d,(\d{1,2}|\d{4,})\b|\b0,\d/).test(each),
+      );
     const plain = text.replace('−', '-').replace(/(?<=\d)d(?=[+-]?\d)/i, 'e');
     const respelled = Number(decimalComma ? plain.replace(',', '.') : plain);
     if (Number.isFinite(respelled)) return respelled;
@@ -68,7 +70,8 @@ function tableFrom(text: string, first: number, separator: string, headings: Hea
   const { names } = headings;
   const required = names.findLastIndex((name) => name !== '') + 1;
   const blank = new RegExp(`^[\\s"${separator}]*$|^\\s*#`);
-  const unclosed = (row: string) => row.includes('"') && row.split('"').length % 2 === 0 && new RegExp(`(^|[${separator}])"`).test(row);
+  const unclosed = (row: string) =>
+    row.includes('"') && row.split('"').length % 2 === 0 && new RegExp(`(^|[${separator}])"`).test(row);
   return {
     ...headings,
     lineCount: lines.length,
@@ -78,9 +81,13 @@ function tableFrom(text: string, first: number, separator: string, headings: Hea
         if (blank.test(lines[i]) || lines[i] === header) continue;
         const line = first + i + 1;
         let row = lines[i];
-        for (let more = 0; more < MOST_LINES_IN_A_ROW && i + 1 < lines.length && unclosed(row); more++) row += `\n${lines[++i]}`;
+        for (let more = 0; more < MOST_LINES_IN_A_ROW && i + 1 < lines.length && unclosed(row); more++)
+          row += `\n${lines[++i]}`;
         const cells = cellsOf(row, separator);
-        if (cells.length < required || (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim() !== ''))) {
+        if (
+          cells.length < required ||
+          (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim() !== ''))
+        ) {
           throw new InputError(`line ${line} has ${cells.length} values, but the table has ${required} columns`);
         }
         visit(cells, line);
@@ -98,7 +105,8 @@ export function readTextTable(text: string, isHeader: (names: string[]) => boole
   for (const [index, line] of topLines(text).entries()) {
     for (const separator of SEPARATORS) {
       const headings = headingsOf(line, separator);
-      if (headings.names.length > 1 && isHeader(headings.names)) return tableFrom(text, index + 1, separator, headings, line);
+      if (headings.names.length > 1 && isHeader(headings.names))
+        return tableFrom(text, index + 1, separator, headings, line);
     }
   }
   return null;

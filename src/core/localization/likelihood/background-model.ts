@@ -28,7 +28,12 @@ export interface BackgroundModel {
  * The file's own background, steadied by the simulated shape as far as the two agree (empirical Bayes). With no
  * background in the file it is the simulated shape, with wide errors and a free scale.
  */
-export function modelBackground(response: Response, off: Counts, weights: TimeWeights, liveShare: Float64Array): BackgroundModel {
+export function modelBackground(
+  response: Response,
+  off: Counts,
+  weights: TimeWeights,
+  liveShare: Float64Array,
+): BackgroundModel {
   const { cells } = response.layout;
   const { backgroundRate, pixelBackgroundRate } = response.tables;
   // The weighted counts are alpha times Poisson counts.
@@ -47,7 +52,9 @@ export function modelBackground(response: Response, off: Counts, weights: TimeWe
     const power = total((cell) => shape(cell) ** 2);
     // The moment estimate, with its own error added so that a short background earns no trust.
     const estimate = Math.max(0, total((cell) => excess(cell, 1)) / power) + alpha * Math.sqrt(2 / power);
-    const scatter = measured ? Math.min(SHAPE_SCATTER.unknown ** 2, SHAPE_SCATTER.least ** 2 + estimate) : SHAPE_SCATTER.unknown ** 2;
+    const scatter = measured
+      ? Math.min(SHAPE_SCATTER.unknown ** 2, SHAPE_SCATTER.least ** 2 + estimate)
+      : SHAPE_SCATTER.unknown ** 2;
     for (const cell of members) {
       const prior = Math.max(scatter * shape(cell) ** 2, measured ? excess(cell, 6) : 0);
       const trust = measured ? prior / (prior + alpha * shape(cell)) : 0;

@@ -9,7 +9,7 @@ import type { SourceFit } from './source-fit.ts';
 import type { WeightedInterval } from './time-weights.ts';
 
 /** With this many cones from the burst, the tabulated rings' own error equals the statistical one. Set on Geant4 bursts. */
-const TRUSTED_CONES = Number(process.env.TC ?? 300);
+const TRUSTED_CONES = 500;
 
 /** Beyond this many cones the term is limited by that error, so it takes an even sample. */
 const MOST_CONES = 3000;
@@ -30,7 +30,11 @@ export class ConeTerm {
     const tempering = 1 / (1 + sum(signal, 0, CONE_CELLS) / TRUSTED_CONES);
     this.parts = on.map(({ interval, weight }) => {
       const cones = selectCones(eventsIn(events, interval));
-      return { cones, classes: Int32Array.from(cones.time, (_, row) => coneClass(cones, row)), weight: weight * tempering };
+      return {
+        cones,
+        classes: Int32Array.from(cones.time, (_, row) => coneClass(cones, row)),
+        weight: weight * tempering,
+      };
     });
     this.stride = Math.ceil((1 + sum(this.parts.map(({ classes }) => classes.length))) / MOST_CONES);
     this.burstShare = signal.slice(0, CONE_CELLS).map((each, cell) => each / (each + background[cell] + 1e-30));
@@ -45,7 +49,8 @@ export class ConeTerm {
     for (const { cones, classes, weight } of this.parts) {
       for (let row = 0; row < classes.length; row += this.stride) {
         const cell = cellOfClass(classes[row]);
-        const ratio = ringValue(tables.ringRatio, classes[row], armDeg(cones, row, toward)) / tables.ringMean[means + cell];
+        const ratio =
+          ringValue(tables.ringRatio, classes[row], armDeg(cones, row, toward)) / tables.ringMean[means + cell];
         total += weight * Math.log(1 + this.burstShare[cell] * (ratio - 1));
       }
     }

@@ -20,7 +20,9 @@ class Rings {
     this.cones = cones;
     this.values = new Float64Array(cones.time.length);
     this.angle = Float64Array.from(cones.cosine, Math.acos);
-    this.narrowness = this.angle.map((_, i) => 1 / (3 * (Math.min(cones.errorRad[i], 1) ** 2 + (floorDeg * RAD_PER_DEG) ** 2)));
+    this.narrowness = this.angle.map(
+      (_, i) => 1 / (3 * (Math.min(cones.errorRad[i], 1) ** 2 + (floorDeg * RAD_PER_DEG) ** 2)),
+    );
     this.height = this.angle.map((angle, i) => {
       // With ARM = tan(u) / sqrt(narrowness), the profile's integral becomes that of cos² u, which a few steps give.
       const scale = Math.sqrt(this.narrowness[i]);

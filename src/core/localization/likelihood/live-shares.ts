@@ -14,11 +14,17 @@ export function liveShares({ instrument, layout }: Response, live: Uint8Array): 
     all[cell]++;
   });
   const bySegment = SEGMENTS.map((_, segment) =>
-    mean(boxesOf(instrument, segment).flatMap((box) => [...live.subarray(box.firstPixel, box.firstPixel + box.pixelCount)])),
+    mean(
+      boxesOf(instrument, segment).flatMap((box) => [
+        ...live.subarray(box.firstPixel, box.firstPixel + box.pixelCount),
+      ]),
+    ),
   );
   return Float64Array.from(layout.cells, ({ segments, band, pixel }, cell) => {
     if (band >= 0) return alive[cell] / all[cell];
-    const shares = bySegment.filter((share, segment) => segments & (1 << segment) && segment !== BGO && !Number.isNaN(share));
+    const shares = bySegment.filter(
+      (share, segment) => segments & (1 << segment) && segment !== BGO && !Number.isNaN(share),
+    );
     const gagg = shares.reduce((product, share) => product * share, 1);
     if (pixel < 0) return gagg;
     const { firstPixel, pixelCount } = pixelTable(instrument).box(pixel);

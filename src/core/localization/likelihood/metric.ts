@@ -38,7 +38,8 @@ export class Metric {
 
   /** Whitens areas from the response, taken through a symmetry's `image` if there is one, and applies the masks. */
   whiten(areas: Float64Array, image?: Int32Array, into = new Float64Array(areas.length)): Float64Array {
-    for (let cell = 0; cell < into.length; cell++) into[cell] = areas[image ? image[cell] : cell] * this.areaScale[cell];
+    for (let cell = 0; cell < into.length; cell++)
+      into[cell] = areas[image ? image[cell] : cell] * this.areaScale[cell];
     return this.decorrelate(into);
   }
 

@@ -1,4 +1,5 @@
 import { boxesOf } from '../../instrument/instrument.ts';
+import { SIDE_BIT } from '../../instrument/segments.ts';
 import { interpolate, tabulate } from '../../math/arrays.ts';
 import type { Vec3 } from '../../sky/directions.ts';
 import { BAND_COUNT, BAND_EDGES, PATTERN_BANDS, PATTERN_SEGMENTS } from '../response/cells.ts';
@@ -9,13 +10,18 @@ import type { Counts } from './counts.ts';
 import type { SourceFit } from './source-fit.ts';
 
 /** At least this share of a cell's burst counts is taken to be spread smoothly, by scattering and fluorescence. */
-const LEAST_SMOOTH_SHARE = Number(process.env.LS ?? 0.1);
+const LEAST_SMOOTH_SHARE = 0.1;
 
-/** A burst of this many photons/cm² is placed as well as the traced patterns are right. Set on Geant4 bursts. */
-const TRUSTED_FLUENCE = Number(process.env.TF ?? 1000);
+/**
+ * At these fluences, in photons/cm², the traced patterns' own error equals the statistical one where there is no
+ * background to hide it. Set on Geant4 bursts.
+ */
+const TRUSTED_FLUENCE = { rear: 95, side: 55 };
 
 /** The typical photon energy in each pattern band. */
-const BAND_KEV = tabulate(PATTERN_BANDS, (band) => Math.sqrt(Math.max(BAND_EDGES[band], NODE_KEV[0]) * BAND_EDGES[band + 1]));
+const BAND_KEV = tabulate(PATTERN_BANDS, (band) =>
+  Math.sqrt(Math.max(BAND_EDGES[band], NODE_KEV[0]) * BAND_EDGES[band + 1]),
+);
 
 /** The light from one node, over the smooth expectation, in those slots that have counts. */
 interface NodeLight {
@@ -41,19 +47,33 @@ export class PatternTerm {
   private readonly scratch: Float64Array;
   private readonly byRow = new Map<number, Float64Array>();
   private readonly byNode = new Map<number, NodeLight>();
-  private readonly tempering: number;
 
   constructor(response: Response, on: Counts, background: BackgroundModel, fit: SourceFit, live: Uint8Array) {
     this.response = response;
     this.live = live;
     const { weights, meanFluence } = fit.spectrum;
-    this.fluenceByBand = BAND_KEV.map((energy) => meanFluence * Math.exp(interpolate(NODE_KEV.map(Math.log), weights.map((each) => Math.log(each + 1e-30)), Math.log(energy))));
-    this.tempering = 1 / (1 + meanFluence / TRUSTED_FLUENCE);
+    this.fluenceByBand = BAND_KEV.map(
+      (energy) =>
+        meanFluence *
+        Math.exp(
+          interpolate(
+            NODE_KEV.map(Math.log),
+            weights.map((each) => Math.log(each + 1e-30)),
+            Math.log(energy),
+          ),
+        ),
+    );
+    const tempering = response.layout.cells.map(({ segments }, cell) => {
+      const burstShare = fit.signal[cell] / (fit.signal[cell] + fit.background[cell] + 1e-30);
+      return 1 / (1 + (meanFluence * burstShare ** 2) / TRUSTED_FLUENCE[segments === SIDE_BIT ? 'side' : 'rear']);
+    });
 
     this.slotOfPixel = new Int32Array(on.byPixel.length).fill(-1);
     this.notable = live.map((each) => 1 - each);
     this.scratch = new Float64Array(fit.signal.length);
-    this.hitCells = response.layout.cells.flatMap(({ band }, cell) => (band >= 0 && band < PATTERN_BANDS && on.byCell[cell] > 0 ? cell : []));
+    this.hitCells = response.layout.cells.flatMap(({ band }, cell) =>
+      band >= 0 && band < PATTERN_BANDS && on.byCell[cell] > 0 ? cell : [],
+    );
     const { grid } = response.patterns;
     const lit = new Float64Array(fit.signal.length);
     grid.locate(fit.toward);
@@ -63,14 +83,19 @@ export class PatternTerm {
       this.scratch.fill(0);
     });
     const smoothSignal = fit.signal.map((signal, cell) => Math.max(signal - lit[cell], LEAST_SMOOTH_SHARE * signal));
-    smoothSignal.forEach((signal, cell) => this.addSlot(-on.byCell[cell], signal + fit.background[cell]));
+    smoothSignal.forEach((signal, cell) =>
+      this.addSlot(-on.byCell[cell] * tempering[cell], signal + fit.background[cell]),
+    );
 
     const { singleCell } = response.layout;
     const { pixelBackgroundRate } = response.tables;
     const eachPixel = (visit: (at: number, cell: number) => void) => {
-      for (const { firstPixel, pixelCount } of PATTERN_SEGMENTS.flatMap((segment) => boxesOf(response.instrument, segment))) {
+      for (const { firstPixel, pixelCount } of PATTERN_SEGMENTS.flatMap((segment) =>
+        boxesOf(response.instrument, segment),
+      )) {
         for (let pixel = firstPixel; pixel < firstPixel + pixelCount; pixel++) {
-          for (let band = 0; band < PATTERN_BANDS && live[pixel]; band++) visit(pixel * PATTERN_BANDS + band, singleCell[pixel * BAND_COUNT + band]);
+          for (let band = 0; band < PATTERN_BANDS && live[pixel]; band++)
+            visit(pixel * PATTERN_BANDS + band, singleCell[pixel * BAND_COUNT + band]);
         }
       }
     };
@@ -83,7 +108,10 @@ export class PatternTerm {
       if (on.byPixel[at] === 0) return;
       this.notable[Math.floor(at / PATTERN_BANDS)] = 1;
       const quiet = (fit.background[cell] * background.pixelShape(at, cell)) / backgroundTotal[cell];
-      this.slotOfPixel[at] = this.addSlot(on.byPixel[at], quiet + (smoothSignal[cell] * pixelBackgroundRate[at]) / simulatedTotal[cell]);
+      this.slotOfPixel[at] = this.addSlot(
+        on.byPixel[at] * tempering[cell],
+        quiet + (smoothSignal[cell] * pixelBackgroundRate[at]) / simulatedTotal[cell],
+      );
     });
     this.scratch = new Float64Array(this.slotCounts.length);
   }
@@ -100,7 +128,8 @@ export class PatternTerm {
     const counts = new Float64Array(layout.cells.length);
     for (let lit = row ? litEnd[row - 1] : 0; lit < litEnd[row]; lit++) {
       for (let band = 0, cells = litPixel[lit] * BAND_COUNT; band < PATTERN_BANDS; band++) {
-        counts[layout.singleCell[cells + band]] += LIT_AREA_CM2[litCode[lit * PATTERN_BANDS + band]] * this.fluenceByBand[band];
+        counts[layout.singleCell[cells + band]] +=
+          LIT_AREA_CM2[litCode[lit * PATTERN_BANDS + band]] * this.fluenceByBand[band];
       }
     }
     this.byRow.set(row, counts);
@@ -115,7 +144,11 @@ export class PatternTerm {
     const found = patterns.find(node);
     if (!found) return slots;
     const { row, symmetry } = found;
-    const [counts, image, sources] = [this.byRow.get(row) ?? this.cellLight(row), layout.cellImages[symmetry], pixelSources[symmetry]];
+    const [counts, image, sources] = [
+      this.byRow.get(row) ?? this.cellLight(row),
+      layout.cellImages[symmetry],
+      pixelSources[symmetry],
+    ];
     for (let cell = 0; cell < counts.length; cell++) scratch[cell] = counts[image[cell]];
     const { litCode, litPixel, litEnd } = tables;
     for (let lit = row ? litEnd[row - 1] : 0, end = litEnd[row]; lit < end; lit++) {
@@ -153,7 +186,9 @@ export class PatternTerm {
     const { grid } = this.response.patterns;
     const { scratch, slotCounts } = this;
     grid.locate(toward);
-    const lights = [0, 1, 2].map((corner) => this.byNode.get(grid.corners[corner]) ?? this.lightFrom(grid.corners[corner]));
+    const lights = [0, 1, 2].map(
+      (corner) => this.byNode.get(grid.corners[corner]) ?? this.lightFrom(grid.corners[corner]),
+    );
     lights.forEach(({ slots, contrast }, corner) => {
       const share = grid.shares[corner];
       for (let i = 0; i < slots.length; i++) scratch[slots[i]] += share * contrast[i];
@@ -167,6 +202,6 @@ export class PatternTerm {
         scratch[slot] = 0;
       }
     }
-    return total * this.tempering;
+    return total;
   }
 }

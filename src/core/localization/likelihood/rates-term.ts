@@ -22,7 +22,8 @@ export class RatesTerm {
   constructor(response: Response, metric: Metric, weights: Float64Array, fluence: number) {
     this.response = response;
     this.metric = metric;
-    const bent = (power: number, width: number) => weights.map((each, k) => each * fluence * width * Math.log(NODE_KEV[k] / PIVOT_KEV) ** power);
+    const bent = (power: number, width: number) =>
+      weights.map((each, k) => each * fluence * width * Math.log(NODE_KEV[k] / PIVOT_KEV) ** power);
     this.spectra = [weights, bent(1, TILT), bent(2, BEND)];
     this.byNode = new Array<undefined>(response.rates.grid.size);
   }
@@ -35,7 +36,8 @@ export class RatesTerm {
     this.byRow.set(row, areas);
     const count = metric.net.length;
     const vectors = new Float64Array(3 * count);
-    for (let s = 0; s < 3; s++) metric.whiten(areas[s], response.layout.cellImages[symmetry], vectors.subarray(s * count, (s + 1) * count));
+    for (let s = 0; s < 3; s++)
+      metric.whiten(areas[s], response.layout.cellImages[symmetry], vectors.subarray(s * count, (s + 1) * count));
     return (this.byNode[node] = vectors);
   }
 
@@ -51,7 +53,15 @@ export class RatesTerm {
     const v = areaShares[1];
     const w = areaShares[2];
     // Products among the spectrum (s), its tilt (t), its bend (b) and the data (d). The 1s are the priors.
-    let ss = 1e-30, st = 0, sb = 0, tt = 1, tb = 0, bb = 1, sd = 0, td = 0, bd = 0;
+    let ss = 1e-30,
+      st = 0,
+      sb = 0,
+      tt = 1,
+      tb = 0,
+      bb = 1,
+      sd = 0,
+      td = 0,
+      bd = 0;
     for (let i = 0, j = net.length, k = 2 * net.length; i < net.length; i++, j++, k++) {
       const s = u * p[i] + v * q[i] + w * r[i];
       const t = u * p[j] + v * q[j] + w * r[j];

@@ -12,20 +12,26 @@ export interface Candidate {
 }
 
 /** Power laws and cut-off power laws, each family with half of the prior. */
-function candidates(indexStep: number, peaksKev: number[]): Candidate[] {
-  const family = (low: number, high: number, centre: number, spectra: (index: number) => Continuum[]) => {
-    const members = [...linearSpace(low, high, Math.round((high - low) / indexStep) + 1)].flatMap(spectra);
+function candidates(indexStep: { powerLaw: number; cutoff: number }, peaksKev: number[]): Candidate[] {
+  const family = (low: number, high: number, step: number, centre: number, spectra: (index: number) => Continuum[]) => {
+    const members = [...linearSpace(low, high, Math.round((high - low) / step) + 1)].flatMap(spectra);
     const priors = normalisedExp(members.map(({ index }) => -0.5 * ((index - centre) / 0.6) ** 2));
-    return members.map((spectrum, i) => ({ spectrum, weights: spectrumWeights(spectrum), logPrior: Math.log(priors[i]) }));
+    return members.map((spectrum, i) => ({
+      spectrum,
+      weights: spectrumWeights(spectrum),
+      logPrior: Math.log(priors[i]),
+    }));
   };
   return [
-    ...family(-3.4, -0.4, -1.9, (index) => [{ kind: 'power-law', index }]),
-    ...family(-1.7, 0.3, -1, (index) => peaksKev.map((peakKev) => ({ kind: 'cutoff', index, peakKev }))),
+    ...family(-3.4, -0.4, indexStep.powerLaw, -1.9, (index) => [{ kind: 'power-law', index }]),
+    ...family(-1.7, 0.3, indexStep.cutoff, -1, (index) =>
+      peaksKev.map((peakKev) => ({ kind: 'cutoff', index, peakKev })),
+    ),
   ];
 }
 
-export const COARSE_SPECTRA = candidates(0.75, [150]);
-export const INDEX_STEP = 0.1;
+export const COARSE_SPECTRA = candidates({ powerLaw: 0.75, cutoff: 0.75 }, [150]);
+export const INDEX_STEP = { powerLaw: 0.03, cutoff: 0.1 };
 export const FINE_SPECTRA = candidates(INDEX_STEP, [50, 70, 100, 140, 200, 280, 400, 560, 800, 1200]);
 
 export interface SpectrumFit {
@@ -46,7 +52,10 @@ export function fitSpectrum(metric: Metric, areasByEnergy: Float64Array[]): Spec
   const white = areasByEnergy.map((areas) => metric.whiten(areas));
   const onData = Float64Array.from(white, (vector) => inner(vector, metric.net));
   const gram = white.map((a) => Float64Array.from(white, (b) => inner(a, b)));
-  const fluenceError = Float64Array.from(FINE_SPECTRA, ({ weights }) => 1 / Math.sqrt(1e-30 + inner(weights, combine(gram, weights))));
+  const fluenceError = Float64Array.from(
+    FINE_SPECTRA,
+    ({ weights }) => 1 / Math.sqrt(1e-30 + inner(weights, combine(gram, weights))),
+  );
   const sigmas = fluenceError.map((error, s) => error * inner(FINE_SPECTRA[s].weights, onData));
   const probability = normalisedExp(sigmas.map((z, s) => logEvidence(z) + FINE_SPECTRA[s].logPrior));
   const fluence = sigmas.map((z, s) => Math.max(z, 0.5) * fluenceError[s]);
@@ -56,7 +65,10 @@ export function fitSpectrum(metric: Metric, areasByEnergy: Float64Array[]): Spec
     probability,
     fluence,
     fluenceError,
-    weights: combine(FINE_SPECTRA.map(({ weights }) => weights), probability.map((p, s) => (p * fluence[s]) / meanFluence)),
+    weights: combine(
+      FINE_SPECTRA.map(({ weights }) => weights),
+      probability.map((p, s) => (p * fluence[s]) / meanFluence),
+    ),
     meanFluence,
     sigma: sigmas[best],
     chiSquared: inner(metric.net, metric.net) - Math.max(0, sigmas[best]) ** 2,

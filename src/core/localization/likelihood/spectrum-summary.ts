@@ -19,17 +19,26 @@ export function summariseSpectrum(fits: SpectrumFit[], signalShare: number): Sou
   const pooled = (values: (fit: SpectrumFit) => Float64Array) => fits.flatMap((fit) => [...values(fit)]);
   const probability = pooled((fit) => fit.probability);
   const spectra = fits.flatMap(() => FINE_SPECTRA.map(({ spectrum }) => spectrum));
-  const fluence = moments(probability, pooled((fit) => fit.fluence));
-  const noise = moments(probability, pooled((fit) => fit.fluenceError.map((error) => error ** 2))).mean;
+  const fluence = moments(
+    probability,
+    pooled((fit) => fit.fluence),
+  );
+  const noise = moments(
+    probability,
+    pooled((fit) => fit.fluenceError.map((error) => error ** 2)),
+  ).mean;
   const curved = sum(probability.filter((_, i) => spectra[i].kind === 'cutoff')) > CUTOFF_CERTAINTY * fits.length;
   const family = probability.map((p, i) => ((spectra[i].kind === 'cutoff') === curved ? p : 0));
-  const index = moments(family, spectra.map((spectrum) => spectrum.index));
+  const index = moments(
+    family,
+    spectra.map((spectrum) => spectrum.index),
+  );
   const logPeaks = spectra.map((spectrum) => ('peakKev' in spectrum ? Math.log(spectrum.peakKev) : 0));
   return {
     fluence: fluence.mean / signalShare,
     fluenceError: Math.sqrt(fluence.variance + noise + (FLUENCE_SYSTEMATIC * fluence.mean) ** 2) / signalShare,
     index: index.mean,
-    indexError: Math.sqrt(index.variance + INDEX_STEP ** 2 / 12),
+    indexError: Math.sqrt(index.variance + INDEX_STEP[curved ? 'cutoff' : 'powerLaw'] ** 2 / 3),
     peakKev: curved ? Math.exp(moments(family, logPeaks).mean) : null,
   };
 }

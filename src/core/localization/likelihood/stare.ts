@@ -38,7 +38,12 @@ export class StareLikelihood {
     this.weights = timeWeights(measured, gti, quiet);
     const on = countEvents(events, this.weights.on, response);
     const liveShare = liveShares(response, live);
-    const background = modelBackground(response, countEvents(events, this.weights.off, response), this.weights, liveShare);
+    const background = modelBackground(
+      response,
+      countEvents(events, this.weights.off, response),
+      this.weights,
+      liveShare,
+    );
     this.fit = fitSource(response, { cells: response.layout.cells, counts: on.byCell, background, liveShare }, allowed);
     this.cones = new ConeTerm(response, events, this.weights.on, this.fit);
     this.pattern = new PatternTerm(response, on, background, this.fit, live);
@@ -51,6 +56,6 @@ export class StareLikelihood {
   }
 
   sharp(toward: Toward): number {
-    return Math.sqrt(this.tempering) * (Number(process.env.WC ?? 1) * this.cones.at(toward) + Number(process.env.WP ?? 1) * this.pattern.at(toward));
+    return Math.sqrt(this.tempering) * (this.cones.at(toward) + this.pattern.at(toward));
   }
 }

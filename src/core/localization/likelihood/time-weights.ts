@@ -53,8 +53,12 @@ function onWeights({ curve, background }: WindowCurve, gti: Interval[]): Omit<Ti
 }
 
 function weightedMean(parts: WeightedInterval[], valueAt: (time: number) => number): number {
-  const simpson = (interval: Interval) => (valueAt(interval[0]) + 4 * valueAt(middle(interval)) + valueAt(interval[1])) / 6;
-  return sum(parts.map(({ interval, weight }) => weight * width(interval) * simpson(interval))) / sum(parts.map(({ interval, weight }) => weight * width(interval)));
+  const simpson = (interval: Interval) =>
+    (valueAt(interval[0]) + 4 * valueAt(middle(interval)) + valueAt(interval[1])) / 6;
+  return (
+    sum(parts.map(({ interval, weight }) => weight * width(interval) * simpson(interval))) /
+    sum(parts.map(({ interval, weight }) => weight * width(interval)))
+  );
 }
 
 /**
@@ -66,14 +70,18 @@ export function timeWeights(measured: WindowCurve, gti: Interval[], quiet: Inter
   const total = liveTime(quiet);
   if (total === 0) return { ...weights, off: [] };
   const now = weightedMean(weights.on, (time) => time);
-  const sides = [true, false].map((before) => quiet.filter((each) => middle(each) < now === before).map((interval) => ({ interval, weight: 1 })));
+  const sides = [true, false].map((before) =>
+    quiet.filter((each) => middle(each) < now === before).map((interval) => ({ interval, weight: 1 })),
+  );
   const seconds = sides.map((side) => liveTime(side.map(({ interval }) => interval)));
   let shares = seconds.map((each) => each / total);
   if (Math.min(...shares) > SHORTEST_SIDE) {
     const [earlier, later] = sides.map((side) => weightedMean(side, (time) => time));
     shares = [(later - now) / (later - earlier), (now - earlier) / (later - earlier)];
   }
-  const off = sides.flatMap((side, s) => side.map(({ interval }) => ({ interval, weight: (weights.onSeconds * shares[s]) / seconds[s] })));
+  const off = sides.flatMap((side, s) =>
+    side.map(({ interval }) => ({ interval, weight: (weights.onSeconds * shares[s]) / seconds[s] })),
+  );
   const rate = (time: number) => rateAt(measured.background, time);
   const curvature = weightedMean(weights.on, rate) / weightedMean(off, rate);
   const factor = curvature > 0.2 && curvature < 5 ? curvature : 1;

@@ -20,7 +20,13 @@ export const COMPTON_FIELD_DEG = 90;
 /** The position is the centroid of the image above this share of its peak. */
 const FLOOR = 0.5;
 
-async function backProject(target: Target, facilities: Facilities, label: string, fieldDeg: number, project: (field: Field) => FieldImage): Promise<Estimate> {
+async function backProject(
+  target: Target,
+  facilities: Facilities,
+  label: string,
+  fieldDeg: number,
+  project: (field: Field) => FieldImage,
+): Promise<Estimate> {
   const reference = await likelihood.localize(target, facilities);
   const fieldWarnings = checkWithinField(target, reference, label, fieldDeg);
   await facilities.checkpoint('Back-projecting');
@@ -31,7 +37,13 @@ async function backProject(target: Target, facilities: Facilities, label: string
   const toward = centroid(image, FLOOR);
   if (!toward) throw new InputError(`no event in the window suits ${label}`);
   const { spectrum, imageSigma } = reference;
-  return { toward, image, spectrum, imageSigma, warnings: [...fieldWarnings, ...checkAgreement(target, reference, toward)] };
+  return {
+    toward,
+    image,
+    spectrum,
+    imageSigma,
+    warnings: [...fieldWarnings, ...checkAgreement(target, reference, toward)],
+  };
 }
 
 /** A file's own cones in a window, as the instrument would have seen them with the attitude `axes`. */
@@ -48,7 +60,9 @@ export const comptonProjection: Method = {
   label: 'Compton back-projection',
   obstacle: needsPositions,
   localize(target, facilities) {
-    const [cones, fieldDeg] = target.observation.events ? [selectCones(stillEvents(target)), COMPTON_FIELD_DEG] : [conesInWindow(target), 180];
+    const [cones, fieldDeg] = target.observation.events
+      ? [selectCones(stillEvents(target)), COMPTON_FIELD_DEG]
+      : [conesInWindow(target), 180];
     return backProject(target, facilities, this.label, fieldDeg, (field) => backProjectCones(cones, field));
   },
 };
@@ -58,6 +72,8 @@ export const pinholeProjection: Method = {
   obstacle: needsChannels,
   localize(target, facilities) {
     const [events, { instrument }] = [stillEvents(target), facilities];
-    return backProject(target, facilities, this.label, pinholeFieldDeg(instrument), (field) => backProjectPinhole(events, instrument, field));
+    return backProject(target, facilities, this.label, pinholeFieldDeg(instrument), (field) =>
+      backProjectPinhole(events, instrument, field),
+    );
   },
 };

@@ -24,8 +24,15 @@ export const comptonUNet: Method = {
     const events = stillEvents(target);
     const reference = await localizeByLikelihood(target, facilities);
     // The models were trained on steady bursts, whose T90 is nine tenths of their duration.
-    const durationS = duration.significance >= MEASURABLE_SIGMA && duration.t90 > 0 ? duration.t90 / 0.9 : width(window);
-    const model = chooseModel(facilities.models(), facilities.instrument, settings.model, durationS, reference.spectrum.fluence);
+    const durationS =
+      duration.significance >= MEASURABLE_SIGMA && duration.t90 > 0 ? duration.t90 / 0.9 : width(window);
+    const model = chooseModel(
+      facilities.models(),
+      facilities.instrument,
+      settings.model,
+      durationS,
+      reference.spectrum.fluence,
+    );
     const fieldWarnings = checkWithinField(target, reference, 'ComptonUNet', model.fieldOfViewDeg);
 
     await facilities.checkpoint(`Running ${model.name}`);

@@ -22,18 +22,32 @@ const FLOORS_DEG = [0.5, 1, 1.5, 2.2, 3.3, 5, 7.5];
 const TRUSTED_CONES = 300;
 
 /** The cones in some intervals, with their axes in the frame of the maps. */
-export function conesInMapFrame({ observation: { cones, pointing } }: Pick<Target, 'observation'>, intervals: Interval[]): MeasuredCones {
+export function conesInMapFrame(
+  { observation: { cones, pointing } }: Pick<Target, 'observation'>,
+  intervals: Interval[],
+): MeasuredCones {
   const all = cones as MeasuredCones;
-  const taken = takeCones(all, rowsWhere(all.time.length, (row) => intervals.some(([start, stop]) => all.time[row] >= start && all.time[row] < stop)));
+  const taken = takeCones(
+    all,
+    rowsWhere(all.time.length, (row) =>
+      intervals.some(([start, stop]) => all.time[row] >= start && all.time[row] < stop),
+    ),
+  );
   const { time, axisX, axisY, axisZ } = taken;
   for (let row = 0; pointing && row < time.length; row++) {
-    [axisX[row], axisY[row], axisZ[row]] = toIcrs(axesAt(pointing, time[row]), direction<'instrument'>([axisX[row], axisY[row], axisZ[row]]));
+    [axisX[row], axisY[row], axisZ[row]] = toIcrs(
+      axesAt(pointing, time[row]),
+      direction<'instrument'>([axisX[row], axisY[row], axisZ[row]]),
+    );
   }
   return taken;
 }
 
 /** The posterior from Compton cones alone, with no instrument file. */
-export async function localizeByCones(target: Target, facilities: Facilities): Promise<Estimate & Required<Pick<Estimate, 'posterior'>>> {
+export async function localizeByCones(
+  target: Target,
+  facilities: Facilities,
+): Promise<Estimate & Required<Pick<Estimate, 'posterior'>>> {
   const cones = evenSample(conesInMapFrame(target, [target.window]), MOST_CONES.fit);
   if (cones.time.length === 0) throw new InputError('the window holds no Compton events');
   const quiet = conesInMapFrame(target, target.quiet);
@@ -48,7 +62,8 @@ export async function localizeByCones(target: Target, facilities: Facilities): P
   await facilities.checkpoint('Searching the sky');
   const survey = new FreeConeLikelihood(evenSample(cones, MOST_CONES.survey), reference, SURVEY_FLOOR_DEG);
   const remembered = new Map<string, number>();
-  const broad = (toward: Direction) => remembered.get(toward.join()) ?? (remembered.set(toward.join(), survey.at(toward)).get(toward.join()) as number);
+  const broad = (toward: Direction) =>
+    remembered.get(toward.join()) ?? (remembered.set(toward.join(), survey.at(toward)).get(toward.join()) as number);
   const rough = mapOf(broad, () => 0);
   const peak = tileCentre(rough.uniq[argMax(rough.densityPerSr)]);
 
@@ -58,7 +73,9 @@ export async function localizeByCones(target: Target, facilities: Facilities): P
   const tempering = 1 / (1 + fit.sourceCones / TRUSTED_CONES);
   // Sky that the survey rules out by far is not worth the full sum.
   const hopeless = broad(peak) - 40;
-  const posterior = mapOf(broad, (toward) => (broad(toward) > hopeless ? tempering * fit.at(toward) - broad(toward) : -broad(peak)));
+  const posterior = mapOf(broad, (toward) =>
+    broad(toward) > hopeless ? tempering * fit.at(toward) - broad(toward) : -broad(peak),
+  );
   const best = new CredibleRegions(posterior).bestPosition();
   return { toward: fromMapFrame(target, best), posterior, imageSigma: Math.sqrt(2 * fit.at(best)), warnings: [] };
 }

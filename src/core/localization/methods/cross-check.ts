@@ -17,17 +17,23 @@ type Reference = Estimate & { posterior: SkyMap };
 /** A method that sees only near the boresight puts every burst there, so the whole-sky likelihood must vouch for it first. */
 export function checkWithinField(target: Target, reference: Reference, label: string, fieldDeg: number): string[] {
   const { points, weights } = new CredibleRegions(reference.posterior).support();
-  const inside = sum(weights.filter((_, i) => toAngles(fromMapFrame(target, points[i])).thetaDeg <= fieldDeg + RIM_DEG));
+  const inside = sum(
+    weights.filter((_, i) => toAngles(fromMapFrame(target, points[i])).thetaDeg <= fieldDeg + RIM_DEG),
+  );
   const field = `the ${fieldDeg.toFixed(0)}° field of ${label}`;
   if (inside < OUTSIDE) {
     const theta = toAngles(reference.toward).thetaDeg.toFixed(0);
     throw new InputError(`the burst lies about ${theta}° off axis, outside ${field}; use the likelihood method`);
   }
-  return inside < DOUBTFUL ? [`There is a ${(100 - 100 * inside).toFixed(0)} % chance that the burst lies outside ${field}.`] : [];
+  return inside < DOUBTFUL
+    ? [`There is a ${(100 - 100 * inside).toFixed(0)} % chance that the burst lies outside ${field}.`]
+    : [];
 }
 
 export function checkAgreement(target: Target, reference: Reference, toward: Direction<'instrument'>): string[] {
   const apart = separationDeg(toward, reference.toward);
   const excluded = new CredibleRegions(reference.posterior).levelAt(inMapFrame(target, toward)) > 0.99;
-  return excluded && apart > 3 ? [`This position is ${apart.toFixed(1)}° from the likelihood's, outside its 99 % region. Prefer that one.`] : [];
+  return excluded && apart > 3
+    ? [`This position is ${apart.toFixed(1)}° from the likelihood's, outside its 99 % region. Prefer that one.`]
+    : [];
 }

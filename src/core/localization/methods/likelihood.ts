@@ -11,7 +11,14 @@ import { measureWindow } from '../../timing/bursts.ts';
 import { fitSpectrum } from '../likelihood/spectrum-fit.ts';
 import { summariseSpectrum } from '../likelihood/spectrum-summary.ts';
 import { StareLikelihood, TOLERATED_MISFIT } from '../likelihood/stare.ts';
-import { needsPositions, type Estimate, type Facilities, type Method, type SourceSpectrum, type Target } from '../method.ts';
+import {
+  needsPositions,
+  type Estimate,
+  type Facilities,
+  type Method,
+  type SourceSpectrum,
+  type Target,
+} from '../method.ts';
 import type { Response } from '../response/response.ts';
 import { fromMapFrame, inMapFrame, visibleShare } from '../visible-sky.ts';
 import { localizeByCones } from './cone-likelihood.ts';
@@ -31,56 +38,104 @@ interface PointedStare {
 }
 
 function stareWindows({ observation: { pointing, gti }, window }: Target): Interval[] {
-  const cut = (count: number) => range(count).map((i): Interval => [window[0] + (i * width(window)) / count, window[0] + ((i + 1) * width(window)) / count]);
-  const turn = pointing ? sum(cut(MOST_STARES).map(([start, stop]) => turnDeg(axesAt(pointing, start), axesAt(pointing, stop)))) : 0;
+  const cut = (count: number) =>
+    range(count).map((i): Interval => [
+      window[0] + (i * width(window)) / count,
+      window[0] + ((i + 1) * width(window)) / count,
+    ]);
+  const turn = pointing
+    ? sum(cut(MOST_STARES).map(([start, stop]) => turnDeg(axesAt(pointing, start), axesAt(pointing, stop))))
+    : 0;
   if (turn > 4 * MOST_STARES * STARE_TURN_DEG) {
-    throw new InputError(`the instrument turns by ${turn.toFixed(0)}° during the window, which is too far to follow; give a shorter window`);
+    throw new InputError(
+      `the instrument turns by ${turn.toFixed(0)}° during the window, which is too far to follow; give a shorter window`,
+    );
   }
-  return cut(Math.max(1, Math.min(MOST_STARES, Math.ceil(turn / STARE_TURN_DEG)))).filter((part) => liveTime(intersection(gti, [part])) > 0);
+  return cut(Math.max(1, Math.min(MOST_STARES, Math.ceil(turn / STARE_TURN_DEG)))).filter(
+    (part) => liveTime(intersection(gti, [part])) > 0,
+  );
 }
 
 function spectrumOf(stares: PointedStare[], regions: CredibleRegions, response: Response): SourceSpectrum {
   const { points, weights } = regions.support();
   const below = cumulative(weights);
-  const drawn = range(SPECTRUM_DIRECTIONS).map((i) => points[lowerBound(below, ((i + 0.5) / SPECTRUM_DIRECTIONS) * below[weights.length]) - 1]);
+  const drawn = range(SPECTRUM_DIRECTIONS).map(
+    (i) => points[lowerBound(below, ((i + 0.5) / SPECTRUM_DIRECTIONS) * below[weights.length]) - 1],
+  );
   const parts = stares.map((stare) => {
     const { fit, weights: timeWeights } = stare.likelihood;
-    const fits = drawn.map((toward) => fitSpectrum(fit.metric, response.areasToward(fromMapFrame(stare, toward)).byEnergy));
+    const fits = drawn.map((toward) =>
+      fitSpectrum(fit.metric, response.areasToward(fromMapFrame(stare, toward)).byEnergy),
+    );
     return summariseSpectrum(fits, timeWeights.signalShare);
   });
   const brightest = parts.reduce((a, b) => (b.fluence > a.fluence ? b : a));
-  return { ...brightest, fluence: sum(parts.map(({ fluence }) => fluence)), fluenceError: Math.hypot(...parts.map(({ fluenceError }) => fluenceError)) };
+  return {
+    ...brightest,
+    fluence: sum(parts.map(({ fluence }) => fluence)),
+    fluenceError: Math.hypot(...parts.map(({ fluenceError }) => fluenceError)),
+  };
 }
 
-function warningsFor(target: Target, stares: PointedStare[], response: Response, broad: (toward: Direction) => number, best: Direction): string[] {
+function warningsFor(
+  target: Target,
+  stares: PointedStare[],
+  response: Response,
+  broad: (toward: Direction) => number,
+  best: Direction,
+): string[] {
   const warnings = [];
-  if (target.quiet.length === 0) warnings.push('The file has no background outside the window. The simulated one is used, and the regions are wider for it.');
+  if (target.quiet.length === 0)
+    warnings.push(
+      'The file has no background outside the window. The simulated one is used, and the regions are wider for it.',
+    );
   const misfit = maximum(stares.map(({ likelihood }) => likelihood.fit.misfit));
   if (misfit > 1.5 * TOLERATED_MISFIT) {
-    warnings.push(`One point source fits the rates badly (χ² per degree of freedom ${misfit.toFixed(1)}), so the regions are widened. Check the detector's health and the background.`);
+    warnings.push(
+      `One point source fits the rates badly (χ² per degree of freedom ${misfit.toFixed(1)}), so the regions are widened. Check the detector's health and the background.`,
+    );
   }
   const { grid } = response.rates;
   const share = visibleShare(target);
-  const hidden = grid.nodes(4).map((node) => inMapFrame(target, direction(grid.point(node)))).filter((toward) => share(toward, 0.1) === 0);
+  const hidden = grid
+    .nodes(4)
+    .map((node) => inMapFrame(target, direction(grid.point(node))))
+    .filter((toward) => share(toward, 0.1) === 0);
   if (hidden.some((toward) => broad(toward) > broad(best) + CONTRADICTION)) {
-    throw new InputError('the rates show that the burst lies in the sky that was ruled out, beyond --max-theta or behind the Earth');
+    throw new InputError(
+      'the rates show that the burst lies in the sky that was ruled out, beyond --max-theta or behind the Earth',
+    );
   }
   return warnings;
 }
 
 /** The posterior over the whole visible sky, with the fluence and spectrum integrated out. */
-export async function localizeByLikelihood(target: Target, facilities: Facilities): Promise<Estimate & { posterior: SkyMap; spectrum: SourceSpectrum }> {
+export async function localizeByLikelihood(
+  target: Target,
+  facilities: Facilities,
+): Promise<Estimate & { posterior: SkyMap; spectrum: SourceSpectrum }> {
   const { observation, timing, quiet, settings } = target;
   await facilities.checkpoint('Loading the response');
   const response = facilities.response();
-  const live = Uint8Array.from(energyFactors(facilities.instrument, settings.calibration), (factor) => Number(factor > 0));
+  const live = Uint8Array.from(energyFactors(facilities.instrument, settings.calibration), (factor) =>
+    Number(factor > 0),
+  );
   const allowed = visibleShare(target);
   const stares: PointedStare[] = [];
   for (const window of stareWindows(target)) {
     await facilities.checkpoint('Fitting the rates');
     const axes = observation.pointing && axesAt(observation.pointing, middle(window));
-    const stare = { events: observation.events as EventList, gti: observation.gti, measured: measureWindow(timing, window, quiet), quiet, live };
-    stares.push({ axes, likelihood: new StareLikelihood(response, stare, (toward) => allowed(inMapFrame({ axes }, toward), 1e-6) > 0) });
+    const stare = {
+      events: observation.events as EventList,
+      gti: observation.gti,
+      measured: measureWindow(timing, window, quiet),
+      quiet,
+      live,
+    };
+    stares.push({
+      axes,
+      likelihood: new StareLikelihood(response, stare, (toward) => allowed(inMapFrame({ axes }, toward), 1e-6) > 0),
+    });
   }
 
   await facilities.checkpoint('Mapping the sky');

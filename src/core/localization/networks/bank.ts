@@ -8,7 +8,11 @@ export const modelCardSchema = z.object({
   durationS: z.number().positive(),
   flux: z.number().positive(),
   fieldOfViewDeg: z.number().positive().max(180),
-  inputs: z.object({ size: z.int().min(16).max(1024), halfWidthDeg: z.number().positive().max(180), maxEvents: z.int().positive() }),
+  inputs: z.object({
+    size: z.int().min(16).max(1024),
+    halfWidthDeg: z.number().positive().max(180),
+    maxEvents: z.int().positive(),
+  }),
   /** The fingerprint of the instrument that it was trained for. */
   instrument: z.string(),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
@@ -32,12 +36,21 @@ function distance(model: Model, durationS: number, fluence: number): number {
 }
 
 /** The model trained on the conditions nearest to a burst's (section IV.6 of the paper), or the one named. */
-export function chooseModel(bank: Model[], instrument: Instrument, name: string | null, durationS: number, fluence: number): Model {
+export function chooseModel(
+  bank: Model[],
+  instrument: Instrument,
+  name: string | null,
+  durationS: number,
+  fluence: number,
+): Model {
   const named = bank.filter((model) => name === null || model.name === name);
-  if (named.length === 0) throw new InputError(name === null ? 'the model bank is empty' : `the bank has no model named "${name}"`);
+  if (named.length === 0)
+    throw new InputError(name === null ? 'the model bank is empty' : `the bank has no model named "${name}"`);
   const fitting = named.filter((model) => model.instrument === instrument.fingerprint);
   if (fitting.length === 0) {
-    throw new InputError(`${name ?? 'every model in the bank'} was trained for another instrument than "${instrument.spec.name}"; train one for it`);
+    throw new InputError(
+      `${name ?? 'every model in the bank'} was trained for another instrument than "${instrument.spec.name}"; train one for it`,
+    );
   }
   return fitting.reduce((a, b) => (distance(b, durationS, fluence) < distance(a, durationS, fluence) ? b : a));
 }

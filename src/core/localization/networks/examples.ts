@@ -19,13 +19,19 @@ const FLUX_SPREAD = 1.8;
  * One training example as 16-bit floats: the two images, the target map, and `maxEvents` rows of events. Fewer events
  * are repeated to fill the rows, which a max-pool can't notice.
  */
-export function encodeExample(events: EventList, source: Direction<'instrument'>, instrument: Instrument, settings: InputSettings): Uint8Array {
+export function encodeExample(
+  events: EventList,
+  source: Direction<'instrument'>,
+  instrument: Instrument,
+  settings: InputSettings,
+): Uint8Array {
   const inputs = networkInputs(events, instrument, settings);
   const area = settings.size ** 2;
   const record = new Float16Array(3 * area + settings.maxEvents * CHANNEL_NAMES.length);
   record.set(inputs.images);
   record.set(targetImage(settings, source).values, 2 * area);
-  for (let at = 3 * area; at < record.length; at += inputs.events.length) record.set(inputs.events.subarray(0, record.length - at), at);
+  for (let at = 3 * area; at < record.length; at += inputs.events.length)
+    record.set(inputs.events.subarray(0, record.length - at), at);
   return new Uint8Array(record.buffer);
 }
 
@@ -37,16 +43,28 @@ export interface ExampleBatch {
   count: number;
 }
 
-export function simulateExamples(transport: Transport, instrument: Instrument, settings: InputSettings, batch: ExampleBatch): Uint8Array[] {
+export function simulateExamples(
+  transport: Transport,
+  instrument: Instrument,
+  settings: InputSettings,
+  batch: ExampleBatch,
+): Uint8Array[] {
   const { scenario, durationS, number, count } = batch;
   const random = new Random('examples', scenario.seed, durationS, scenario.flux, number);
   const poolS = durationS * (1 + count / POOL_REUSE);
   const pool = exposeToBackground(transport, random, NADIR_EARTH, poolS * scenario.background).events;
   drawTimes(random, driftProfile([0, poolS], 0), 0, pool.time);
   return Array.from({ length: count }, () => {
-    const burst = drawBurst(random, { ...scenario, shape: 'box', flux: scenario.flux * FLUX_SPREAD ** random.between(-1, 1) }, durationS);
+    const burst = drawBurst(
+      random,
+      { ...scenario, shape: 'box', flux: scenario.flux * FLUX_SPREAD ** random.between(-1, 1) },
+      durationS,
+    );
     const start = random.between(0, poolS - durationS);
-    const events = mergeEvents(eventsIn(pool, [start, start + durationS]), observeBurst(transport, random, burst, start).events);
+    const events = mergeEvents(
+      eventsIn(pool, [start, start + durationS]),
+      observeBurst(transport, random, burst, start).events,
+    );
     return encodeExample(events, burst.toward, instrument, settings);
   });
 }

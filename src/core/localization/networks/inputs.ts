@@ -33,7 +33,10 @@ function evenly(rows: Uint32Array, count: number): number[] {
 function thinnedRows(events: EventList, maxEvents: number): number[] {
   const [rear, side] = [REAR, SIDE].map((segment) => segmentColumns(events, segment).energy);
   const outer = rowsWhere(rear.length, (i) => rear[i] + side[i] === 0);
-  const inner = evenly(rowsWhere(rear.length, (i) => rear[i] + side[i] > 0), maxEvents - Math.min(outer.length, maxEvents >> 3));
+  const inner = evenly(
+    rowsWhere(rear.length, (i) => rear[i] + side[i] > 0),
+    maxEvents - Math.min(outer.length, maxEvents >> 3),
+  );
   return [...inner, ...evenly(outer, maxEvents - inner.length)];
 }
 
@@ -48,7 +51,8 @@ function eventRows(events: EventList, instrument: Instrument, maxEvents: number)
       if (energy === 0) return;
       const at = n * CHANNEL_NAMES.length + first;
       features[at] = clamp(Math.log(energy / SOFTEST_KEV) / logRange, 0.01, 1);
-      for (let k = 0; k < 3; k++) features[at + 1 + k] = (events.channels[first + 1 + k][row] - low[k]) / (high[k] - low[k]);
+      for (let k = 0; k < 3; k++)
+        features[at + 1 + k] = (events.channels[first + 1 + k][row] - low[k]) / (high[k] - low[k]);
     });
   }
   return features;
@@ -57,10 +61,15 @@ function eventRows(events: EventList, instrument: Instrument, maxEvents: number)
 /** What a network is given for a burst's events, in training and in analysis alike. */
 export function networkInputs(events: EventList, instrument: Instrument, settings: InputSettings): NetworkInputs {
   const images = new Float32Array(2 * settings.size ** 2);
-  [backProjectCones(selectCones(events), settings), backProjectPinhole(events, instrument, settings)].forEach(({ values }, n) => {
-    const peak = maximum(values) || 1;
-    images.set(values.map((value) => value / peak), n * values.length);
-  });
+  [backProjectCones(selectCones(events), settings), backProjectPinhole(events, instrument, settings)].forEach(
+    ({ values }, n) => {
+      const peak = maximum(values) || 1;
+      images.set(
+        values.map((value) => value / peak),
+        n * values.length,
+      );
+    },
+  );
   return { images, events: eventRows(events, instrument, settings.maxEvents) };
 }
 

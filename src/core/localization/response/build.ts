@@ -41,9 +41,17 @@ export function responseJobs(symmetries: Symmetry[], effort: number): ResponseJo
   const patternNodes = new DirectionGrid(PATTERN_GRID_STEPS).distinctNodes(symmetries);
   const chunk = 100;
   return [
-    ...range(BACKGROUND.parts).map((part): ResponseJob => ({ kind: 'background', part, seconds: BACKGROUND.seconds * effort })),
+    ...range(BACKGROUND.parts).map((part): ResponseJob => ({
+      kind: 'background',
+      part,
+      seconds: BACKGROUND.seconds * effort,
+    })),
     ...range(Math.ceil(patternNodes.length / chunk)).map((i): ResponseJob => {
-      return { kind: 'patterns', nodes: patternNodes.slice(i * chunk, (i + 1) * chunk), raysPerCm2: Math.max(20, RAYS_PER_CM2 * effort) };
+      return {
+        kind: 'patterns',
+        nodes: patternNodes.slice(i * chunk, (i + 1) * chunk),
+        raysPerCm2: Math.max(20, RAYS_PER_CM2 * effort),
+      };
     }),
     ...rateGrid.distinctNodes(symmetries).map((node): ResponseJob => {
       const central = direction(rateGrid.point(node))[2] > CENTRAL.cosine;
@@ -52,11 +60,18 @@ export function responseJobs(symmetries: Symmetry[], effort: number): ResponseJo
   ];
 }
 
-export function runResponseJob(transport: Transport, instrument: Instrument, layout: CellLayout, job: ResponseJob): ResponsePart {
+export function runResponseJob(
+  transport: Transport,
+  instrument: Instrument,
+  layout: CellLayout,
+  job: ResponseJob,
+): ResponsePart {
   if (job.kind === 'beam') return { beam: tallyBeam(transport, layout, job.node, job.photons) };
   if (job.kind === 'background') return { background: tallyBackground(transport, layout, job.part, job.seconds) };
   const tracer = new PatternTracer(transport, instrument);
-  return { patterns: job.nodes.map((node) => tracer.trace(node, job.raysPerCm2)).filter(({ pixels }) => pixels.length > 0) };
+  return {
+    patterns: job.nodes.map((node) => tracer.trace(node, job.raysPerCm2)).filter(({ pixels }) => pixels.length > 0),
+  };
 }
 
 function added(arrays: Float64Array[]): Float64Array {
@@ -65,7 +80,9 @@ function added(arrays: Float64Array[]): Float64Array {
 
 /** Sums each value with its mirror images. `stride` values belong to each thing that `images` maps. */
 function folded(counts: Float64Array, images: Int32Array[], stride: number): Float64Array {
-  return counts.map((_, i) => images.reduce((total, image) => total + counts[image[Math.floor(i / stride)] * stride + (i % stride)], 0));
+  return counts.map((_, i) =>
+    images.reduce((total, image) => total + counts[image[Math.floor(i / stride)] * stride + (i % stride)], 0),
+  );
 }
 
 function smoothedPixelCounts({ boxes }: Instrument, counts: Float64Array): Float64Array {
@@ -88,13 +105,18 @@ function smoothedPixelCounts({ boxes }: Instrument, counts: Float64Array): Float
 }
 
 /** A burst's cones over the background's, and for each node the mean of that ratio, which normalises it exactly. */
-function ringTables(beams: BeamTally[], backgrounds: SegmentCones[], symmetries: Symmetry[]): Pick<ResponseTables, 'ringRatio' | 'ringMean'> {
+function ringTables(
+  beams: BeamTally[],
+  backgrounds: SegmentCones[],
+  symmetries: Symmetry[],
+): Pick<ResponseTables, 'ringRatio' | 'ringMean'> {
   const grid = new DirectionGrid(RATE_GRID_STEPS);
   const classes = backgrounds.map((cones) => Int32Array.from(cones.time, (_, row) => coneClass(cones, row)));
   const eachCone = (toward: Vec3, visit: (coneClassIndex: number, arm: number) => void) => {
     backgrounds.forEach((cones, part) => {
       const mirrored = symmetries.map((symmetry) => reflect(symmetry, toward));
-      for (let row = 0; row < cones.time.length; row++) visit(classes[part][row], armDeg(cones, row, mirrored[row % mirrored.length]));
+      for (let row = 0; row < cones.time.length; row++)
+        visit(classes[part][row], armDeg(cones, row, mirrored[row % mirrored.length]));
     });
   };
   const backgroundInCell = new Float64Array(CONE_CELLS).fill(1e-9);
@@ -110,12 +132,21 @@ function ringTables(beams: BeamTally[], backgrounds: SegmentCones[], symmetries:
   }
   // Bins with few events stay near a ratio of 1.
   const prior = 20;
-  const ringRatio = Float32Array.from(added(beams.map(({ rings }) => rings)), (count, i) => (count + prior) / (chance[i] + prior));
+  const ringRatio = Float32Array.from(
+    added(beams.map(({ rings }) => rings)),
+    (count, i) => (count + prior) / (chance[i] + prior),
+  );
   const ringMean = new Float32Array(beams.length * CONE_CELLS).fill(1e-9);
   beams.forEach(({ node }, row) => {
     const totals = new Float64Array(CONE_CELLS).fill(1e-9);
-    eachCone(direction(grid.point(node)), (each, arm) => (totals[cellOfClass(each)] += ringValue(ringRatio, each, arm)));
-    ringMean.set(totals.map((total, cell) => total / backgroundInCell[cell]), row * CONE_CELLS);
+    eachCone(
+      direction(grid.point(node)),
+      (each, arm) => (totals[cellOfClass(each)] += ringValue(ringRatio, each, arm)),
+    );
+    ringMean.set(
+      totals.map((total, cell) => total / backgroundInCell[cell]),
+      row * CONE_CELLS,
+    );
   });
   return { ringRatio, ringMean };
 }
@@ -136,7 +167,11 @@ export function assembleResponse(instrument: Instrument, layout: CellLayout, par
     rateNodes: Int32Array.from(beams, ({ node }) => node),
     fluence: Float64Array.from(beams, ({ fluence }) => fluence),
     areaCm2,
-    ...ringTables(beams, backgrounds.map(({ paired }) => selectCones(paired)), layout.symmetries),
+    ...ringTables(
+      beams,
+      backgrounds.map(({ paired }) => selectCones(paired)),
+      layout.symmetries,
+    ),
     backgroundRate: Float32Array.from(cellCounts, (count) => (count + 1) / seconds),
     pixelBackgroundRate: Float32Array.from(smoothedPixelCounts(instrument, pixelCounts), (count) => count / seconds),
     patternNodes: Int32Array.from(patterns, ({ node }) => node),

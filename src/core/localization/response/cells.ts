@@ -94,7 +94,11 @@ export class CellLayout {
       for (const { firstPixel, pixelCount } of boxesOf(instrument, segment)) {
         if (segment === BGO) {
           this.shieldedCell.fill(this.cells.length, firstPixel, firstPixel + pixelCount);
-          this.cells.push(...SHIELDED_SEGMENTS.flatMap((other) => range(4).map(() => several((1 << other) | BGO_BIT, group, firstPixel))));
+          this.cells.push(
+            ...SHIELDED_SEGMENTS.flatMap((other) =>
+              range(4).map(() => several((1 << other) | BGO_BIT, group, firstPixel)),
+            ),
+          );
         }
         for (let pixel = firstPixel; pixel < firstPixel + pixelCount; pixel++) {
           const nameIn = namer(pixel);
@@ -110,12 +114,16 @@ export class CellLayout {
 
     this.symmetries = symmetriesOf(instrument);
     this.pixelImages = this.symmetries.map((symmetry) =>
-      new Int32Array(instrument.pixelCount).map((_, pixel) => pixels.at(pixels.box(pixel).segment, ...reflect(symmetry, pixels.centre(pixel)))),
+      new Int32Array(instrument.pixelCount).map((_, pixel) =>
+        pixels.at(pixels.box(pixel).segment, ...reflect(symmetry, pixels.centre(pixel))),
+      ),
     );
     this.cellImages = this.pixelImages.map((image) =>
       Int32Array.from(this.cells, ({ band, pixel }, cell) => {
         if (pixel < 0) return cell;
-        return band < 0 ? cell - this.shieldedCell[pixel] + this.shieldedCell[image[pixel]] : this.singleCell[image[pixel] * BAND_COUNT + band];
+        return band < 0
+          ? cell - this.shieldedCell[pixel] + this.shieldedCell[image[pixel]]
+          : this.singleCell[image[pixel] * BAND_COUNT + band];
       }),
     );
   }
@@ -130,7 +138,9 @@ export class CellLayout {
     for (let segment = 0; segment < SEGMENTS.length; segment++) if (mask & (1 << segment)) total += energyKev[segment];
     if (mask & BGO_BIT) {
       const first = 31 - Math.clz32(mask & -mask);
-      const split = 2 * Number(total - energyKev[BGO] >= SHIELDED_SPLIT_KEV.gagg) + Number(energyKev[BGO] >= SHIELDED_SPLIT_KEV.bgo);
+      const split =
+        2 * Number(total - energyKev[BGO] >= SHIELDED_SPLIT_KEV.gagg) +
+        Number(energyKev[BGO] >= SHIELDED_SPLIT_KEV.bgo);
       return this.shieldedCell[pixel[BGO]] + 4 * first + split;
     }
     const pair = PAIR_MASKS.indexOf(mask);

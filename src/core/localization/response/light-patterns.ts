@@ -13,7 +13,9 @@ import { DirectionGrid } from './direction-grid.ts';
 import { litCodeOf, PATTERN_GRID_STEPS, REFERENCE_SPECTRUM } from './tables.ts';
 
 const TRACED_EDGES_KEV = logSpace(FLUX_BAND_KEV[0], 400, 11);
-const TRACED_KEV = tabulate(TRACED_EDGES_KEV.length - 1, (k) => Math.sqrt(TRACED_EDGES_KEV[k] * TRACED_EDGES_KEV[k + 1]));
+const TRACED_KEV = tabulate(TRACED_EDGES_KEV.length - 1, (k) =>
+  Math.sqrt(TRACED_EDGES_KEV[k] * TRACED_EDGES_KEV[k + 1]),
+);
 
 /** A ray counts as coming through an opening for as much as it is brighter than one through this share of the front layer. */
 const OPAQUE_SHARE = 0.9;
@@ -55,12 +57,18 @@ export class PatternTracer {
     this.boxes = instrument.boxes;
     this.pixelCount = instrument.pixelCount;
     this.onePerBox = new Float64Array(this.boxes.length).fill(1);
-    this.attenuation = transport.materials.map((material) => TRACED_KEV.map((energy) => material.attenuationPerMm[energyStep(energy)]));
+    this.attenuation = transport.materials.map((material) =>
+      TRACED_KEV.map((energy) => material.attenuationPerMm[energyStep(energy)]),
+    );
     const front = boxesOf(instrument, FRONT).at(0);
     this.opaqueDepth = front
-      ? this.attenuation[this.boxes.indexOf(front)].map((perMm) => OPAQUE_SHARE * perMm * (front.high[2] - front.low[2]))
+      ? this.attenuation[this.boxes.indexOf(front)].map(
+          (perMm) => OPAQUE_SHARE * perMm * (front.high[2] - front.low[2]),
+        )
       : TRACED_KEV.map(() => 0);
-    this.yields = this.boxes.map((box, index) => (PATTERN_SEGMENTS.includes(box.segment) ? this.measureYields(index) : new Float64Array(0)));
+    this.yields = this.boxes.map((box, index) =>
+      PATTERN_SEGMENTS.includes(box.segment) ? this.measureYields(index) : new Float64Array(0),
+    );
   }
 
   private measureYields(index: number): Float64Array {
@@ -70,10 +78,19 @@ export class PatternTracer {
     const random = new Random('response yields', segment);
     const yields = new Float64Array(TRACED_KEV.length * PATTERN_BANDS);
     TRACED_KEV.forEach((_, k) => {
-      const share = photonsIn(REFERENCE_SPECTRUM, [TRACED_EDGES_KEV[k], TRACED_EDGES_KEV[k + 1]]) / photonsIn(REFERENCE_SPECTRUM, FLUX_BAND_KEV);
+      const share =
+        photonsIn(REFERENCE_SPECTRUM, [TRACED_EDGES_KEV[k], TRACED_EDGES_KEV[k + 1]]) /
+        photonsIn(REFERENCE_SPECTRUM, FLUX_BAND_KEV);
       const interacting = photons * (1 - Math.exp(-this.attenuation[index][k] * (high[2] - low[2])));
       for (let n = 0; n < photons; n++) {
-        Object.assign(primary, { x: random.between(low[0], high[0]), y: random.between(low[1], high[1]), z: high[2] - 1e-4, dx: 0, dy: 0, dz: -1 });
+        Object.assign(primary, {
+          x: random.between(low[0], high[0]),
+          y: random.between(low[1], high[1]),
+          z: high[2] - 1e-4,
+          dx: 0,
+          dy: 0,
+          dz: -1,
+        });
         const mask = this.transport.track(random, random.between(TRACED_EDGES_KEV[k], TRACED_EDGES_KEV[k + 1]));
         const band = mask === 1 << segment ? binOf(BAND_EDGES, readout.energyKev[segment]) : PATTERN_BANDS;
         if (band < PATTERN_BANDS) yields[k * PATTERN_BANDS + band] += share / interacting;
@@ -108,7 +125,9 @@ export class PatternTracer {
     for (let step = 0; step < DEPTH_STEPS_MM.length && primary.box !== OUTSIDE; step++) {
       const { box, x, y, z, dx, dy, dz } = primary;
       const path = DEPTH_STEPS_MM[step] - primary.fly(DEPTH_STEPS_MM[step], this.onePerBox, 0, true);
-      const pixel = this.yields[box].length ? pixelIn(this.boxes[box], x + (dx * path) / 2, y + (dy * path) / 2, z + (dz * path) / 2) : -1;
+      const pixel = this.yields[box].length
+        ? pixelIn(this.boxes[box], x + (dx * path) / 2, y + (dy * path) / 2, z + (dz * path) / 2)
+        : -1;
       for (let k = 0; k < light.length; k++) {
         if (light[k] < 1e-3) continue;
         const taken = light[k] * (1 - Math.exp(-this.attenuation[box][k] * path));

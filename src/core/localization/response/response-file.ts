@@ -34,7 +34,10 @@ export function encodeResponse(tables: ResponseTables): Uint8Array[] {
   const rootScale = Math.sqrt(maximum(tables.areaCm2)) / LARGEST_ROOT;
   const stored = { ...tables, areaCm2: tables.areaCm2.map((area) => Math.round(Math.sqrt(area) / rootScale)) };
   return encodeFits(
-    Object.entries(TYPES).map(([name, type]) => ({ name, columns: [{ name: 'VALUE', type, values: stored[name as ArrayName] }] })),
+    Object.entries(TYPES).map(([name, type]) => ({
+      name,
+      columns: [{ name: 'VALUE', type, values: stored[name as ArrayName] }],
+    })),
     { CREATOR: 'Burstlab', RESPVERS: VERSION, INSTHASH: tables.instrument, ROOTSCAL: rootScale },
   );
 }
@@ -42,8 +45,12 @@ export function encodeResponse(tables: ResponseTables): Uint8Array[] {
 export function decodeResponse(source: ByteSource): ResponseTables {
   const hdus = readHdus(source);
   const { cards } = hdus[0];
-  if (cards.RESPVERS !== VERSION) throw new InputError('it is not a response of this version of Burstlab; run `burstlab response` again');
-  const read = <T extends Float32Array | Float64Array | Int32Array | Uint8Array>(name: ArrayName, Type: new (length: number) => T): T => {
+  if (cards.RESPVERS !== VERSION)
+    throw new InputError('it is not a response of this version of Burstlab; run `burstlab response` again');
+  const read = <T extends Float32Array | Float64Array | Int32Array | Uint8Array>(
+    name: ArrayName,
+    Type: new (length: number) => T,
+  ): T => {
     const hdu = findHdu(hdus, name.toUpperCase());
     if (!hdu) throw new InputError(`the response has no ${name} table`);
     const table = binaryTable(hdu);

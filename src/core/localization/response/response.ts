@@ -20,7 +20,9 @@ export class Response {
 
   constructor(tables: ResponseTables, instrument: Instrument) {
     if (tables.instrument !== instrument.fingerprint) {
-      throw new InputError(`the response was made for another instrument than "${instrument.spec.name}"; run \`burstlab response\` for it`);
+      throw new InputError(
+        `the response was made for another instrument than "${instrument.spec.name}"; run \`burstlab response\` for it`,
+      );
     }
     this.tables = tables;
     this.instrument = instrument;
@@ -65,7 +67,8 @@ export class Response {
       simulatedFluence += grid.shares[corner] * this.tables.fluence[row];
       byEnergy.forEach((areas, k) => {
         const first = (row * NODE_KEV.length + k) * cellCount;
-        for (let cell = 0; cell < cellCount; cell++) areas[cell] += grid.areaShares[corner] * this.tables.areaCm2[first + image[cell]];
+        for (let cell = 0; cell < cellCount; cell++)
+          areas[cell] += grid.areaShares[corner] * this.tables.areaCm2[first + image[cell]];
       });
     });
     return { byEnergy, simulatedFluence };

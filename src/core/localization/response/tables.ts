@@ -12,7 +12,9 @@ export const NODE_KEV = logSpace(...FLUX_BAND_KEV, 12);
 /** A spectrum of unit fluence over the reference, at NODE_KEV. */
 export function spectrumWeights(spectrum: Continuum): Float64Array {
   const scale = photonsIn(REFERENCE_SPECTRUM, FLUX_BAND_KEV) / photonsIn(spectrum, FLUX_BAND_KEV);
-  return NODE_KEV.map((energy) => (scale * photonDensity(spectrum, energy)) / photonDensity(REFERENCE_SPECTRUM, energy));
+  return NODE_KEV.map(
+    (energy) => (scale * photonDensity(spectrum, energy)) / photonDensity(REFERENCE_SPECTRUM, energy),
+  );
 }
 
 /** The instrument's response, for one direction of each symmetric set. Areas are events per photon/cm² of the reference spectrum. */

@@ -38,7 +38,8 @@ export function tallyBeam(transport: Transport, layout: CellLayout, node: number
   });
   const cones = selectCones(paired.finish());
   const rings = new Float64Array(CONE_CLASSES * ARM_BINS);
-  for (let row = 0; row < cones.time.length; row++) addToRing(rings, coneClass(cones, row), armDeg(cones, row, toward), 1);
+  for (let row = 0; row < cones.time.length; row++)
+    addToRing(rings, coneClass(cones, row), armDeg(cones, row, toward), 1);
   const fluence = photons / projectedAreaCm2(transport, toward);
   return { node, fluence, areaCm2: Float32Array.from(counts, (count) => count / fluence), rings };
 }
@@ -51,7 +52,12 @@ export interface BackgroundTally {
   paired: EventList;
 }
 
-export function tallyBackground(transport: Transport, layout: CellLayout, part: number, seconds: number): BackgroundTally {
+export function tallyBackground(
+  transport: Transport,
+  layout: CellLayout,
+  part: number,
+  seconds: number,
+): BackgroundTally {
   const { readout } = transport;
   const cellCounts = new Float64Array(layout.cells.length);
   const pixelCounts = new Float64Array(readout.gain.length * PATTERN_BANDS);

@@ -30,27 +30,42 @@ async function calibratedEvents({ source, calibration }: Request) {
 /** A burst lights some pixels far more than their neighbours, so it is left out unless that leaves too little. */
 async function quietCensus(request: Request): Promise<Census> {
   const { timed, gti, events } = await calibratedEvents(request);
-  const quiet = without(gti, timed.bursts().map(({ window }) => window));
-  return takeCensus(events, liveTime(quiet) > 0.05 * liveTime(gti) ? quiet : gti, loadInstrument(request.source.instrument));
+  const quiet = without(
+    gti,
+    timed.bursts().map(({ window }) => window),
+  );
+  return takeCensus(
+    events,
+    liveTime(quiet) > 0.05 * liveTime(gti) ? quiet : gti,
+    loadInstrument(request.source.instrument),
+  );
 }
 
 /** What a calibration masks is known, so it is not reported again. */
-export async function health({ source, calibration, reference }: Request & { reference: string | null }, { checkpoint }: TaskContext) {
+export async function health(
+  { source, calibration, reference }: Request & { reference: string | null },
+  { checkpoint }: TaskContext,
+) {
   const instrument = loadInstrument(source.instrument);
   await checkpoint('Counting hits');
   const before =
     reference === null
       ? null
-      : await quietCensus({ source: sourceSchema.parse({ file: reference, instrument: source.instrument }), calibration: { ...calibration, gains: [] } }).catch(
-          (error: unknown) => {
-            throw aboutFile(`the reference ${reference}`, error);
-          },
-        );
+      : await quietCensus({
+          source: sourceSchema.parse({ file: reference, instrument: source.instrument }),
+          calibration: { ...calibration, gains: [] },
+        }).catch((error: unknown) => {
+          throw aboutFile(`the reference ${reference}`, error);
+        });
   const census = await quietCensus({ source, calibration });
   await checkpoint('Comparing pixels and modules');
   const masked = calibration.masks.flatMap((part) => pixelRanges(instrument, part));
-  const isMasked = (part: Part) => pixelRanges(instrument, part).every(([from, to]) => masked.some((mask) => mask[0] <= from && mask[1] >= to));
-  return { liveS: census.liveS, findings: checkHealth(instrument, census, before).filter((finding) => !isMasked(finding)) };
+  const isMasked = (part: Part) =>
+    pixelRanges(instrument, part).every(([from, to]) => masked.some((mask) => mask[0] <= from && mask[1] >= to));
+  return {
+    liveS: census.liveS,
+    findings: checkHealth(instrument, census, before).filter((finding) => !isMasked(finding)),
+  };
 }
 
 /** The whole file's counts, with the geometry to draw them on. */
@@ -79,9 +94,15 @@ export async function partRate({ part, layer, ...request }: Request & { part: Pa
   const ranges = pixelRanges(instrument, part);
   const { segment, pixels: shape } = pixelTable(instrument).box(ranges[0][0]);
   const chosen = new Uint8Array(instrument.pixelCount);
-  for (const [from, to] of ranges) for (let pixel = from; pixel < to; pixel++) chosen[pixel] = Number(layer === null || (pixel - from) % shape[2] === layer);
+  for (const [from, to] of ranges)
+    for (let pixel = from; pixel < to; pixel++)
+      chosen[pixel] = Number(layer === null || (pixel - from) % shape[2] === layer);
   const pixels = hitPixels(events, instrument)[segment];
   const rows = rowsWhere(pixels.length, (row) => pixels[row] >= 0 && chosen[pixels[row]] === 1);
-  const hits = { time: takeColumn(events.time, rows), energyKev: takeColumn(segmentColumns(events, segment).energy, rows), sensors: new Uint16Array(rows.length).fill(1) };
+  const hits = {
+    time: takeColumn(events.time, rows),
+    energyKev: takeColumn(segmentColumns(events, segment).energy, rows),
+    sensors: new Uint16Array(rows.length).fill(1),
+  };
   return ratePlot({ ...hits, sensorNames: [part.box], shieldMask: 0, gti }, span(gti), RATE_BINS, {}, null);
 }

@@ -7,8 +7,8 @@ import type { Observation } from '../../../core/events/observation.ts';
 import type { OutputColumn } from '../../../core/formats/fits/write.ts';
 import { encodeNativeFits } from '../../../core/formats/native-fits.ts';
 import { encodeCones } from '../../../core/formats/products/cone-fits.ts';
-import { gcnNotice } from '../../../core/formats/products/gcn-notice.ts';
-import { lightCurveCsv } from '../../../core/formats/products/light-curve-csv.ts';
+import { gcnNotice } from '../../../core/localization/gcn-notice.ts';
+import { lightCurveCsv } from '../../../core/timing/light-curve-csv.ts';
 import { encodePha, encodeRsp } from '../../../core/formats/products/ogip-spectra.ts';
 import { armsFor } from '../../../core/imaging/arm-study.ts';
 import { selectCones } from '../../../core/imaging/cones.ts';
@@ -37,8 +37,10 @@ async function originalFile({ source, settings, provenance }: Analysis): Promise
   const { observation } = await loadTimed(source, settings.calibration).catch((error: unknown) => {
     throw aboutFile(source.file, error);
   });
-  if ((await hashOf(source.file)) !== provenance.fileSha256) throw new InputError(`${source.file} has changed since it was analysed`);
-  if (loadInstrument(source.instrument).fingerprint !== provenance.instrument.fingerprint) throw new InputError('the instrument file has changed since the analysis');
+  if ((await hashOf(source.file)) !== provenance.fileSha256)
+    throw new InputError(`${source.file} has changed since it was analysed`);
+  if (loadInstrument(source.instrument).fingerprint !== provenance.instrument.fingerprint)
+    throw new InputError('the instrument file has changed since the analysis');
   return observation;
 }
 
@@ -49,9 +51,18 @@ function selectedEvents(observation: Observation, { analysis: { result }, armCut
   if (!cones) throw new InputError(observation.whyNoImaging);
   const arms = armsFor(cones, mapPosition(result), observation.pointing);
   const [start, stop] = result.window;
-  const rows = rowsWhere(arms.length, (row) => Math.abs(arms[row]) <= armCutDeg && cones.time[row] >= start && cones.time[row] < stop);
+  const rows = rowsWhere(
+    arms.length,
+    (row) => Math.abs(arms[row]) <= armCutDeg && cones.time[row] >= start && cones.time[row] < stop,
+  );
   const circumstances = { ...observation, gti: intersection(observation.gti, [result.window]) };
-  const cards = { ARM_CUT: armCutDeg, RA_OBJ: result.ra ?? undefined, DEC_OBJ: result.dec ?? undefined, THETA: result.theta, PHI: result.phi };
+  const cards = {
+    ARM_CUT: armCutDeg,
+    RA_OBJ: result.ra ?? undefined,
+    DEC_OBJ: result.dec ?? undefined,
+    THETA: result.theta,
+    PHI: result.phi,
+  };
   const more: OutputColumn[] = [{ name: 'ARM', type: 'E', unit: 'deg', values: takeColumn(arms, rows) }];
   return events && own
     ? encodeNativeFits(takeRows(events, takeColumn(own.row, rows)), circumstances, cards, more)
@@ -60,17 +71,39 @@ function selectedEvents(observation: Observation, { analysis: { result }, armCut
 
 function spectra(observation: Observation, { result, source, settings }: Analysis, name: string): ProductFile[] {
   const { events, clock, timeless } = observation;
-  if (!events || timeless) throw new InputError(needsChannels(observation) ?? 'a spectrum needs an exposure, and the file has no times');
+  if (!events || timeless)
+    throw new InputError(needsChannels(observation) ?? 'a spectrum needs an exposure, and the file has no times');
   // FITS headers, which name the files, hold only short ASCII.
   const stem = name.replace(/[^\w.+-]/g, '_').slice(0, 56);
   const instrument = loadInstrument(source.instrument);
   const select = { ...settings.calibration, gains: [] };
-  const matrix = responseMatrix(loadTransport(instrument), fromAngles({ thetaDeg: result.theta, phiDeg: result.phi }), (each) => calibrated(each, instrument, select));
+  const matrix = responseMatrix(
+    loadTransport(instrument),
+    fromAngles({ thetaDeg: result.theta, phiDeg: result.phi }),
+    (each) => calibrated(each, instrument, select),
+  );
   const [on, off] = [intersection(observation.gti, [result.window]), result.background];
   const [responseFile, backgroundFile] = [`${stem}.rsp`, off.length ? `${stem}.bak` : undefined];
   return [
-    { name: `${stem}.pha`, content: encodePha({ kind: 'TOTAL', counts: vetoedSpectrum(events, on), gti: on, clock, responseFile, backgroundFile }) },
-    ...(backgroundFile ? [{ name: backgroundFile, content: encodePha({ kind: 'BKG', counts: vetoedSpectrum(events, off), gti: off, clock, responseFile }) }] : []),
+    {
+      name: `${stem}.pha`,
+      content: encodePha({
+        kind: 'TOTAL',
+        counts: vetoedSpectrum(events, on),
+        gti: on,
+        clock,
+        responseFile,
+        backgroundFile,
+      }),
+    },
+    ...(backgroundFile
+      ? [
+          {
+            name: backgroundFile,
+            content: encodePha({ kind: 'BKG', counts: vetoedSpectrum(events, off), gti: off, clock, responseFile }),
+          },
+        ]
+      : []),
     { name: responseFile, content: encodeRsp(TRUE_EDGES_KEV, matrix) },
   ];
 }
@@ -87,7 +120,12 @@ export async function product(request: Request): Promise<ProductFile[]> {
     }
     case 'notice': {
       const instrument = provenance.responseChecksum ? provenance.instrument.name : 'Compton camera';
-      return [{ name: `${stem}.gcn.json`, content: `${JSON.stringify(gcnNotice(result, stem, instrument, new Date()), null, 2)}\n` }];
+      return [
+        {
+          name: `${stem}.gcn.json`,
+          content: `${JSON.stringify(gcnNotice(result, stem, instrument, new Date()), null, 2)}\n`,
+        },
+      ];
     }
     case 'lightcurve':
       return [{ name: `${stem}.lightcurve.csv`, content: lightCurveCsv(snapshot.plot, snapshot.sensorNames) }];
@@ -99,14 +137,25 @@ export async function product(request: Request): Promise<ProductFile[]> {
 }
 
 /** The whole file's light curve, in bins of `binS`. */
-export async function wholeLightCurve({ source, calibration, selection, binS }: Pick<CurveRequest, 'source' | 'calibration' | 'selection'> & { binS: number }) {
+export async function wholeLightCurve({
+  source,
+  calibration,
+  selection,
+  binS,
+}: Pick<CurveRequest, 'source' | 'calibration' | 'selection'> & { binS: number }) {
   const timed = await loadTimed(source, calibration);
   const { stream, gti, timeless } = timed.observation;
   if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
   const [start, stop] = span(gti);
   const bins = Math.ceil((stop - start) / binS);
-  if (bins > MOST_BINS) throw new InputError(`that would be ${bins} bins, above the limit of ${MOST_BINS}; use wider ones`);
+  if (bins > MOST_BINS)
+    throw new InputError(`that would be ${bins} bins, above the limit of ${MOST_BINS}; use wider ones`);
   const burst = timed.bursts().at(0);
-  const choice = burst ? { channels: channelStream(stream, selection), window: burst.window, quiet: burst.background } : null;
-  return lightCurveCsv(ratesBetween(stream, evenEdges(stream, [start, start + bins * binS], binS), selection, choice), stream.sensorNames);
+  const choice = burst
+    ? { channels: channelStream(stream, selection), window: burst.window, quiet: burst.background }
+    : null;
+  return lightCurveCsv(
+    ratesBetween(stream, evenEdges(stream, [start, start + bins * binS], binS), selection, choice),
+    stream.sensorNames,
+  );
 }

@@ -15,7 +15,7 @@ import { loadTimed } from '../open-files.ts';
 import type { Source } from '../source.ts';
 
 /** A back-projection for display rests on an even sample of at most this many cones, and a sky view draws fewer. */
-const MOST_CONES = { projected: 3000, drawn: 60 };
+const MOST_CONES = { projected: 3000, drawn: 40 };
 
 interface Request {
   source: Source;
@@ -34,7 +34,10 @@ export async function projections({ source, calibration, window }: Request & { w
   return {
     axes,
     cones: evenSample(cones, MOST_CONES.drawn),
-    compton: { image: backProjectCones(evenSample(cones, MOST_CONES.projected), field(events ? COMPTON_FIELD_DEG : 180)), events: cones.time.length },
+    compton: {
+      image: backProjectCones(evenSample(cones, MOST_CONES.projected), field(events ? COMPTON_FIELD_DEG : 180)),
+      events: cones.time.length,
+    },
     pinhole: events && {
       image: backProjectPinhole(events, instrument, field(pinholeFieldDeg(instrument))),
       events: selectPinholeRows(events, instrument).length,

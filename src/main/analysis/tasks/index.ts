@@ -15,7 +15,11 @@ export type TaskName = keyof Tasks;
 export type TaskInput<N extends TaskName> = Parameters<Tasks[N]>[0];
 export type TaskOutput<N extends TaskName> = Awaited<ReturnType<Tasks[N]>>;
 
-export async function runTask<N extends TaskName>(name: N, input: TaskInput<N>, context: TaskContext): Promise<TaskOutput<N>> {
+export async function runTask<N extends TaskName>(
+  name: N,
+  input: TaskInput<N>,
+  context: TaskContext,
+): Promise<TaskOutput<N>> {
   const task = TASKS[name] as (input: TaskInput<N>, context: TaskContext) => Promise<TaskOutput<N>>;
   return await task(input, context);
 }

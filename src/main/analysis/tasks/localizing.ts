@@ -48,13 +48,23 @@ export async function localize({ source, settings }: Request, context: TaskConte
     snapshot: {
       clock,
       sensorNames: stream.sensorNames,
-      plot: ratePlot(stream, surroundings(gti, window), SNAPSHOT_BINS, {}, { channels: timed.timing.search, window, quiet: background }),
+      plot: ratePlot(
+        stream,
+        surroundings(gti, window),
+        SNAPSHOT_BINS,
+        {},
+        { channels: timed.timing.search, window, quiet: background },
+      ),
     },
   };
 }
 
 /** Localizes without the truth, and only then compares with it. */
 export async function scoreBurst({ source, settings, truth }: Request & { truth: TruthRow }, context: TaskContext) {
-  const localized = await localizeBurst(await loadTimed(source, settings.calibration), settings, facilitiesFor(source, context));
+  const localized = await localizeBurst(
+    await loadTimed(source, settings.calibration),
+    settings,
+    facilitiesFor(source, context),
+  );
   return localized && score(localized, truth);
 }

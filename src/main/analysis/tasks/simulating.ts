@@ -35,7 +35,14 @@ export interface SimulationRequest extends ForInstrument {
   inject?: { file: string; startS?: number };
 }
 
-export async function simulate({ instrument: named, scenario, run, path, overwrite, inject }: SimulationRequest): Promise<{ truth: TruthRow; photons: number }> {
+export async function simulate({
+  instrument: named,
+  scenario,
+  run,
+  path,
+  overwrite,
+  inject,
+}: SimulationRequest): Promise<{ truth: TruthRow; photons: number }> {
   const instrument = loadInstrument(named);
   const transport = loadTransport(instrument);
   const { events, circumstances, truth, photons } = inject
@@ -55,9 +62,17 @@ export async function writeExamples({ instrument: named, inputs, path, from }: E
   const instrument = loadInstrument(named);
   const fromFile = (truthFile: string) => async (row: TruthRow) => {
     const { events } = await nativeFile(join(dirname(truthFile), row.file), named);
-    return encodeExample(eventsIn(events, trueWindow(row)), fromAngles({ thetaDeg: row.theta, phiDeg: row.phi }), instrument, inputs);
+    return encodeExample(
+      eventsIn(events, trueWindow(row)),
+      fromAngles({ thetaDeg: row.theta, phiDeg: row.phi }),
+      instrument,
+      inputs,
+    );
   };
-  const records = 'rows' in from ? await Array.fromAsync(from.rows, fromFile(from.truthFile)) : simulateExamples(loadTransport(instrument), instrument, inputs, from);
+  const records =
+    'rows' in from
+      ? await Array.fromAsync(from.rows, fromFile(from.truthFile))
+      : simulateExamples(loadTransport(instrument), instrument, inputs, from);
   writeAtomically(path, records, { overwrite: true, reproducible: true });
 }
 
@@ -65,5 +80,10 @@ const layouts = new Latest<CellLayout>();
 
 export function responsePart({ instrument: named, job }: ForInstrument & { job: ResponseJob }) {
   const instrument = loadInstrument(named);
-  return runResponseJob(loadTransport(instrument), instrument, layouts.get(instrument.fingerprint, () => new CellLayout(instrument)), job);
+  return runResponseJob(
+    loadTransport(instrument),
+    instrument,
+    layouts.get(instrument.fingerprint, () => new CellLayout(instrument)),
+    job,
+  );
 }

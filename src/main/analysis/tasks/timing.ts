@@ -46,7 +46,11 @@ export async function overview({ source, calibration }: Calibrated, { checkpoint
     hasChannels: observation.events !== null,
     instrumentName: loadInstrument(source.instrument).spec.name,
     bursts: timed.bursts(),
-    methods: Object.entries(METHODS).map(([name, method]) => ({ name: name as MethodName, label: method.label, obstacle: method.obstacle(observation) })),
+    methods: Object.entries(METHODS).map(([name, method]) => ({
+      name: name as MethodName,
+      label: method.label,
+      obstacle: method.obstacle(observation),
+    })),
   };
 }
 
@@ -61,8 +65,15 @@ export interface CurveRequest extends Calibrated {
 
 export async function curve({ source, calibration, view, bins, selection, burst }: CurveRequest) {
   const { stream } = (await loadTimed(source, calibration)).observation;
-  const channels = () => selections.get([stampOf(source), calibration, selection], () => channelStream(stream, selection));
-  return ratePlot(stream, view, bins, selection, burst && { channels: channels(), window: burst.window, quiet: burst.background });
+  const channels = () =>
+    selections.get([stampOf(source), calibration, selection], () => channelStream(stream, selection));
+  return ratePlot(
+    stream,
+    view,
+    bins,
+    selection,
+    burst && { channels: channels(), window: burst.window, quiet: burst.background },
+  );
 }
 
 /** T90 and the cumulative curve for the windows that the settings give, or for the strongest burst. */

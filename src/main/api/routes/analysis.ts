@@ -27,16 +27,22 @@ export const analysis = {
   projections: task('projections', calibrated.extend({ window: intervalSchema })),
   armStudy: task(
     'armStudy',
-    calibrated.extend({ cutDeg: z.number().positive(), result: windows.extend({ theta: z.number(), phi: z.number(), ra: angle, dec: angle }) }),
+    calibrated.extend({
+      cutDeg: z.number().positive(),
+      result: windows.extend({ theta: z.number(), phi: z.number(), ra: angle, dec: angle }),
+    }),
   ),
 
   /** Null where there is no burst. A result that can't be saved is still given, with the reason. */
-  localize: procedure(configured.extend({ save: z.boolean(), inBatch: z.boolean().default(false) }), async ({ save, inBatch, ...request }, context) => {
-    const found = await (inBatch ? context.batchAnalyst : context.analyst).run('localize', request, context.job);
-    try {
-      return found && { ...found, id: save ? new History(context.store).save(found) : null, saveError: null };
-    } catch (error) {
-      return found && { ...found, id: null, saveError: messageOf(error) };
-    }
-  }),
+  localize: procedure(
+    configured.extend({ save: z.boolean(), inBatch: z.boolean().default(false) }),
+    async ({ save, inBatch, ...request }, context) => {
+      const found = await (inBatch ? context.batchAnalyst : context.analyst).run('localize', request, context.job);
+      try {
+        return found && { ...found, id: save ? new History(context.store).save(found) : null, saveError: null };
+      } catch (error) {
+        return found && { ...found, id: null, saveError: messageOf(error) };
+      }
+    },
+  ),
 };

@@ -12,7 +12,10 @@ export const detector = {
   lineFits: task('lineFits', calibrated.extend({ lineKev: z.number().min(20).max(8000) })),
   partRate: task('partRate', calibrated.extend({ part: partSchema, layer: z.int().nullable() })),
   calibrations: procedure(nothing, (_, { store }) => savedCalibrations(store)),
-  saveCalibration: procedure(z.object({ calibration: calibrationSchema, overwrite: z.boolean() }), ({ calibration, overwrite }, { store }) => {
-    saveCalibration(store, calibration, overwrite);
-  }),
+  saveCalibration: procedure(
+    z.object({ calibration: calibrationSchema, overwrite: z.boolean() }),
+    ({ calibration, overwrite }, { store }) => {
+      saveCalibration(store, calibration, overwrite);
+    },
+  ),
 };

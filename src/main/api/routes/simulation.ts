@@ -10,26 +10,40 @@ import { homePath } from '../../paths.ts';
 import { nothing, procedure } from '../procedure.ts';
 
 export const simulation = {
-  burst: procedure(z.object({ scenario: scenarioSchema, durationS: z.number().positive() }), async ({ scenario, durationS }, { batchAnalyst, job }) => {
-    const path = homePath('simulations', `simulated-${new Date().toISOString().replace(/[:.]/g, '-')}.fits`);
-    job.onStage('Tracking photons');
-    const { truth } = await batchAnalyst.run('simulate', { instrument: null, scenario, run: { durationS, number: 0 }, path, overwrite: false }, job);
-    return { path, truth };
-  }),
+  burst: procedure(
+    z.object({ scenario: scenarioSchema, durationS: z.number().positive() }),
+    async ({ scenario, durationS }, { batchAnalyst, job }) => {
+      const path = homePath('simulations', `simulated-${new Date().toISOString().replace(/[:.]/g, '-')}.fits`);
+      job.onStage('Tracking photons');
+      const { truth } = await batchAnalyst.run(
+        'simulate',
+        { instrument: null, scenario, run: { durationS, number: 0 }, path, overwrite: false },
+        job,
+      );
+      return { path, truth };
+    },
+  ),
 
   models: procedure(nothing, () => {
     const { fingerprint, spec } = loadInstrument(null);
-    return { instrumentName: spec.name, models: listModels().map((model) => ({ ...model, fits: model.instrument === fingerprint })) };
+    return {
+      instrumentName: spec.name,
+      models: listModels().map((model) => ({ ...model, fits: model.instrument === fingerprint })),
+    };
   }),
 
   /** Copies a card and its weights into the user's bank, once they have been shown to run. */
-  importModel: procedure(z.object({ card: z.string(), weights: z.string() }), async ({ card, weights }, { batchAnalyst, job }) => {
-    const model = { ...readModel(card), path: weights };
-    const target = homePath('models', model.name);
-    if (existsSync(`${target}.json`)) throw new InputError(`your bank already has a model named ${model.name}; rename both files`);
-    await batchAnalyst.run('tryModel', { model }, job);
-    writeAtomically(`${target}.onnx`, [readWeights(model)], { overwrite: true });
-    writeAtomically(`${target}.json`, JSON.stringify(modelCardSchema.parse(model), null, 2));
-    return model.name;
-  }),
+  importModel: procedure(
+    z.object({ card: z.string(), weights: z.string() }),
+    async ({ card, weights }, { batchAnalyst, job }) => {
+      const model = { ...readModel(card), path: weights };
+      const target = homePath('models', model.name);
+      if (existsSync(`${target}.json`))
+        throw new InputError(`your bank already has a model named ${model.name}; rename both files`);
+      await batchAnalyst.run('tryModel', { model }, job);
+      writeAtomically(`${target}.onnx`, [readWeights(model)], { overwrite: true });
+      writeAtomically(`${target}.json`, JSON.stringify(modelCardSchema.parse(model), null, 2));
+      return model.name;
+    },
+  ),
 };

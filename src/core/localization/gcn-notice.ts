@@ -1,4 +1,4 @@
-import type { Localization } from '../../localization/localization.ts';
+import type { Localization } from './localization.ts';
 
 /**
  * A notice in the fields of GCN's core schemas. A method that gives no probability gives no error either, since a
@@ -16,7 +16,11 @@ export function gcnNotice(result: Localization, id: string, instrument: string, 
     trigger_time: result.utc,
     ra: result.ra,
     dec: result.dec,
-    ...(result.radius90 !== null && { ra_dec_error: result.radius90, containment_probability: 0.9, systematic_included: true }),
+    ...(result.radius90 !== null && {
+      ra_dec_error: result.radius90,
+      containment_probability: 0.9,
+      systematic_included: true,
+    }),
     instrument_theta: result.theta,
     instrument_phi: result.phi,
     rate_snr: result.t90 === null ? null : result.significance,

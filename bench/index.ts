@@ -1,0 +1,29 @@
+import { resolve } from 'node:path';
+import { Argument, Command } from 'commander';
+import { removeScratch, scratch } from '../test/support/folders.ts';
+import { likelihood, networks } from './accuracy.ts';
+import { screenshots } from './screenshots.ts';
+import { simulator } from './simulator.ts';
+import { speed } from './speed.ts';
+import type { Places } from './support.ts';
+import { timing } from './timing.ts';
+
+const BENCHMARKS: Record<string, (places: Places) => Promise<void>> = {
+  speed,
+  simulator,
+  likelihood,
+  networks,
+  timing,
+  screenshots,
+};
+
+process.env.BURSTLAB_HOME = scratch();
+await new Command('npm run bench --')
+  .addArgument(new Argument('<benchmarks...>').choices(Object.keys(BENCHMARKS)))
+  .option('--geant4 <script>', "the Geant4 reference simulation's run script", 'geant4/run')
+  .option('--data <dir>', 'where to keep its files (about 50 GB)', '.tools/geant4-data')
+  .action(async (names: string[], { geant4, data }: Places) => {
+    for (const name of names) await BENCHMARKS[name]({ geant4: resolve(geant4), data: resolve(data) });
+  })
+  .parseAsync()
+  .finally(removeScratch);

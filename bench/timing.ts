@@ -1,0 +1,75 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseTextFile } from '../src/core/formats/byte-source.ts';
+import { parseTruth } from '../src/core/formats/truth-table.ts';
+import { range, sum } from '../src/core/math/arrays.ts';
+import { Random } from '../src/core/math/random.ts';
+import { mean, median } from '../src/core/math/statistics.ts';
+import { findEpisodes } from '../src/core/timing/trigger.ts';
+import { commandLine } from '../test/support/cli.ts';
+import { hasPublicData, PUBLIC } from '../test/support/folders.ts';
+import { CATALOG_T90 } from '../test/support/real-bursts.ts';
+import { countStream } from '../test/support/streams.ts';
+import { printTable, type Places } from './support.ts';
+
+/** T50 over T90, for a box and for the reference pulse. */
+const T50_SHARE = { test: 0.5 / 0.9, 'test-off': 1.7313 / 4.3885 };
+
+interface Found {
+  detected: boolean;
+  t90: number;
+  t90Error: number;
+  t50: number;
+  t50Error: number;
+}
+
+function falseAlarms(hours: number, swing: number, periodS: number): number {
+  const counts = range(hours).map((hour) => {
+    const random = new Random('false alarms', swing, hour);
+    const phase = random.between(0, 2 * Math.PI);
+    return findEpisodes(
+      countStream(random, [0, 3600], (time) => 1 + swing * Math.sin(phase + (2 * Math.PI * time) / periodS)),
+    ).length;
+  });
+  return sum(counts);
+}
+
+/** T90 on Geant4 bursts and on real ones, and the trigger on background alone. It needs the sets that `likelihood` makes. */
+export async function timing({ data }: Places): Promise<void> {
+  const duration = async (files: string[]) => (await commandLine().run('duration', ...files, '--json')).json as Found[];
+  const rows = [];
+  for (const [set, share] of Object.entries(T50_SHARE)) {
+    for (const [seconds, truths] of Map.groupBy(
+      parseTextFile(join(data, set, 'truth.csv'), parseTruth),
+      (truth) => truth.duration,
+    )) {
+      const found = (await duration(truths.map(({ file }) => join(data, set, file)))).filter(
+        ({ detected }) => detected,
+      );
+      const t90 = Number(truths[0].t90);
+      const holds = (test: (each: Found) => boolean) => mean(found.map((each) => Number(test(each))));
+      const coverage = [
+        holds((each) => Math.abs(each.t90 - t90) <= each.t90Error),
+        holds((each) => Math.abs(each.t50 - share * t90) <= each.t50Error),
+      ];
+      rows.push([set, seconds, found.length / truths.length, median(found.map((each) => each.t90 / t90)), ...coverage]);
+    }
+  }
+  printTable(['set', 'duration', 'detected', 'median T90 / truth', 'T90 error holds', 'T50 error holds'], rows);
+  printTable(
+    ['background', 'hours', 'false alarms'],
+    [
+      ['steady', 100, falseAlarms(100, 0, 1)],
+      ['±30 % over an orbit', 30, falseAlarms(30, 0.3, 5700)],
+    ],
+  );
+  if (!hasPublicData) return;
+  const files = ['batse-lightcurves', 'gbm-tte'].flatMap((folder) =>
+    readdirSync(join(PUBLIC, folder)).map((name) => [name, join(PUBLIC, folder, name)]),
+  );
+  const real = await duration(files.map(([, path]) => path));
+  printTable(
+    ['file', 'catalog', 'T90', 'error', 'ratio'],
+    files.map(([name], i) => [name, CATALOG_T90[name], real[i].t90, real[i].t90Error, real[i].t90 / CATALOG_T90[name]]),
+  );
+}

@@ -1,0 +1,65 @@
+// @ts-check
+// What the npm scripts run. Each task first sets up whatever it needs.
+import { dirname, join } from 'node:path';
+import { requireNode, ROOT } from '../bin/toolchain.mjs';
+import { build, chromium, installPackages, python, testElectron } from './setup.mjs';
+import { run, tool } from './shell.mjs';
+
+const PYTHON_FOLDERS = ['training', 'test', 'bench', 'resources'];
+
+/**
+ * Runs a Node script that drives the window, on a virtual display under Linux.
+ * @param {string[]} args
+ */
+function withWindows(args) {
+  build();
+  const env = {
+    ...process.env,
+    BURSTLAB_PYTHON: python(),
+    BURSTLAB_CHROMIUM: chromium(),
+    BURSTLAB_ELECTRON: testElectron(),
+  };
+  if (process.platform === 'linux')
+    run('xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...args], { env });
+  else run(process.execPath, args, { env });
+}
+
+/** @type {Record<string, (args: string[]) => void>} */
+const TASKS = {
+  build,
+  start(args) {
+    build();
+    const given = args.length ? args : ['open'];
+    run(process.execPath, [join(ROOT, 'bin', 'burstlab.mjs'), ...given], { cwd: process.env.INIT_CWD ?? ROOT });
+  },
+  test(args) {
+    withWindows([join(ROOT, 'node_modules', 'vitest', 'vitest.mjs'), 'run', ...args]);
+    if (args.length === 0) run(python(), ['-m', 'pytest', '-q', 'training']);
+  },
+  lint() {
+    installPackages();
+    tool('prettier/bin/prettier.cjs', ['--check', '--log-level', 'warn', '.']);
+    tool('eslint/bin/eslint.js', ['--max-warnings', '0', '.']);
+    tool('typescript/bin/tsc', []);
+    tool('vue-tsc/bin/vue-tsc.js', ['-p', 'src/renderer']);
+    const ruff = join(dirname(python()), 'ruff');
+    run(ruff, ['check', ...PYTHON_FOLDERS]);
+    run(ruff, ['format', '--check', ...PYTHON_FOLDERS]);
+    run(python(), ['-m', 'mypy']);
+  },
+  format() {
+    installPackages();
+    tool('prettier/bin/prettier.cjs', ['--write', '--log-level', 'warn', '.']);
+    run(join(dirname(python()), 'ruff'), ['format', ...PYTHON_FOLDERS]);
+  },
+  train(args) {
+    build();
+    run(python(), [join(ROOT, 'training', 'train.py'), ...args], { cwd: process.env.INIT_CWD ?? ROOT });
+  },
+  bench(args) {
+    withWindows([join(ROOT, 'bench', 'index.ts'), ...args]);
+  },
+};
+
+await requireNode();
+TASKS[process.argv[2]](process.argv.slice(3));

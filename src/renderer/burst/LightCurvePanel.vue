@@ -1,0 +1,138 @@
+<script setup lang="ts">
+import { computed, ref, watch } from 'vue';
+import { without } from '../../core/events/intervals.ts';
+import { api } from '../api/client.ts';
+import { resource } from '../api/resource.ts';
+import { bands, chartOption, steps, verticals } from '../components/charts.ts';
+import EChart from '../components/EChart.vue';
+import NumberField from '../components/NumberField.vue';
+import { palette, SERIES } from '../components/palette.ts';
+import PlotPanel from '../components/PlotPanel.vue';
+import PopupMenu from '../components/PopupMenu.vue';
+import {
+  archived,
+  burstWindows,
+  calibratedSource,
+  measured,
+  openFile,
+  overview,
+  timeOrigin,
+} from '../workspace/workspace.ts';
+import TimeHandles from './TimeHandles.vue';
+import { extent, setTimeView, showWindow, timeAxisName, timeView } from './time-view.ts';
+
+const TITLE = 'Light curve';
+const BINS = 300;
+const WHOLE_BAND = { low: 0, high: 100_000 };
+
+const band = ref({ ...WHOLE_BAND });
+const hidden = ref<number[]>([]);
+const [bySensor, withBlocks] = [ref(false), ref(false)];
+watch(openFile, () => ([band.value, hidden.value] = [{ ...WHOLE_BAND }, []]));
+
+const sensorNames = computed(() => archived.value?.snapshot.sensorNames ?? overview.value?.sensorNames ?? []);
+const isWholeBand = computed(() => band.value.low === WHOLE_BAND.low && band.value.high === WHOLE_BAND.high);
+
+const curve = resource(
+  'Binning',
+  () => {
+    const request = calibratedSource();
+    const sensorMask = hidden.value.reduce((mask, sensor) => mask & ~(1 << sensor), 0xffff);
+    const selection = { sensorMask, bandKev: isWholeBand.value ? null : ([band.value.low, band.value.high] as const) };
+    return (
+      request &&
+      overview.value && { ...request, view: timeView.value, bins: BINS, selection, burst: burstWindows.value }
+    );
+  },
+  api.analysis.curve,
+  openFile,
+);
+
+const plot = computed(() => archived.value?.snapshot.plot ?? curve.value);
+const binText = computed(() => {
+  const seconds = plot.value ? Number((plot.value.edges[1] - plot.value.edges[0]).toPrecision(2)) : 0;
+  return seconds < 1 ? `${Number((1000 * seconds).toPrecision(2))} ms bins` : `${seconds} s bins`;
+});
+
+const option = computed(() => {
+  if (!plot.value) return null;
+  const { total, background, blocks } = plot.value;
+  const { ink, muted, accent } = palette.value;
+  const relative = (time: number) => time - timeOrigin.value;
+  const edges = plot.value.edges.map(relative);
+  const shade =
+    (color: string) =>
+    ([from, to]: readonly number[]) => ({ from: relative(from), to: relative(to), color });
+  const gaps = overview.value ? without([timeView.value], overview.value.gti).slice(0, 200) : [];
+  const { t90 = null, t90Start = null } = archived.value?.result ?? measured.value ?? {};
+  const marks = {
+    ...bands([
+      ...gaps.map(shade(muted)),
+      ...(burstWindows.value
+        ? [shade(accent)(burstWindows.value.window), ...burstWindows.value.background.map(shade(SERIES[2]))]
+        : []),
+    ]),
+    ...verticals(
+      t90 === null || t90Start === null
+        ? []
+        : [
+            [relative(t90Start), '5 %'],
+            [relative(t90Start + t90), '95 %'],
+          ],
+      ink,
+    ),
+  };
+  const sensors = bySensor.value
+    ? sensorNames.value.flatMap((name, i) =>
+        hidden.value.includes(i) ? [] : steps(name, edges, plot.value?.bySensor[i] ?? [], SERIES[i % SERIES.length]),
+      )
+    : [];
+  return chartOption(
+    { name: timeAxisName.value, min: relative(timeView.value[0]), max: relative(timeView.value[1]) },
+    { name: `Counts/s, in ${binText.value}` },
+    [
+      steps('Total', edges, total, ink, marks),
+      ...sensors,
+      ...(background ? [steps('Background', edges, background, SERIES[4], { lineStyle: { width: 1.5 } })] : []),
+      ...(withBlocks.value ? [steps('Blocks', edges, blocks, accent, { lineStyle: { width: 2 } })] : []),
+    ],
+  );
+});
+
+const message = computed(() => {
+  if (overview.value?.timeless) return 'This file has no arrival times, so it has no light curve, trigger or T90.';
+  return overview.error ?? (option.value ? null : (curve.error ?? 'Reading the file…'));
+});
+</script>
+
+<template>
+  <PlotPanel :title="TITLE" :message :stale="curve.stale" figure>
+    <template #tools>
+      <PopupMenu v-if="!archived" :label="hidden.length || !isWholeBand ? 'Some counts' : 'All counts'">
+        <span class="muted">For this plot only</span>
+        <label v-for="(name, i) in sensorNames" :key="name">
+          <input
+            type="checkbox"
+            :checked="!hidden.includes(i)"
+            @change="hidden = hidden.includes(i) ? hidden.filter((each) => each !== i) : [...hidden, i]"
+          />
+          {{ name }}
+        </label>
+        <span class="row">
+          <NumberField v-model="band.low" label="Lowest energy" :min="0" :max="band.high - 1" unit="to" />
+          <NumberField v-model="band.high" label="Highest energy" :min="band.low + 1" unit="keV" />
+        </span>
+      </PopupMenu>
+      <label><input v-model="bySensor" type="checkbox" />Separately</label>
+      <label><input v-model="withBlocks" type="checkbox" />Bayesian blocks</label>
+      <span>
+        <button class="quiet" :disabled="!burstWindows" @click="burstWindows && showWindow(burstWindows.window)">
+          Fit burst
+        </button>
+        <button class="quiet" @click="setTimeView(extent)">Fit file</button>
+      </span>
+    </template>
+    <EChart v-if="option" :title="TITLE" :option />
+    <TimeHandles />
+  </PlotPanel>
+</template>

@@ -1,0 +1,130 @@
+<script setup lang="ts">
+import { computed, onActivated, ref } from 'vue';
+import type { BatseBurst } from '../../core/catalog/batse-burst.ts';
+import {
+  BATSE_SYSTEMATIC_DEG,
+  compareWithBatse,
+  energyFluence,
+  fluxInBatseBand,
+  type Edition,
+} from '../../core/catalog/comparison.ts';
+import { comparisonText, PAPER_TEXT } from '../../core/catalog/wording.ts';
+import { asJob } from '../api/activity.ts';
+import { api } from '../api/client.ts';
+import DataTable from '../components/DataTable.vue';
+import NumberField from '../components/NumberField.vue';
+import PlotPanel from '../components/PlotPanel.vue';
+import { numberColumn, search, type TableColumn } from '../components/table.ts';
+import { choosePaths } from '../files/paths.ts';
+import { batse, batseText, comparison } from './batse.ts';
+import RadiusChart from './RadiusChart.vue';
+
+const COLUMNS: TableColumn<BatseBurst>[] = [
+  { title: 'Trigger', value: ({ trigger }) => trigger },
+  { title: 'Name', value: ({ name }) => name, width: 1.4 },
+  numberColumn('RA (°)', ({ ra }) => ra, 2),
+  numberColumn('Dec (°)', ({ dec }) => dec, 2),
+  numberColumn('Radius (°)', ({ errorRadius }) => errorRadius, 2),
+  numberColumn('T90 (s)', ({ t90 }) => t90),
+  numberColumn('Peak flux', ({ flux64 }) => flux64),
+  { title: 'Fluence', value: ({ fluence }) => fluence, text: ({ fluence }) => fluence?.toExponential(2) ?? '–' },
+];
+
+onActivated(batse.reload);
+const [query, onlyAlike, withSystematic] = [ref(''), ref(false), ref(false)];
+const [t90, flux, edition] = [ref(30), ref(1), ref<Edition>('4b')];
+const rows = computed(() => {
+  const all = batse.value ?? [];
+  return search(
+    onlyAlike.value ? all.filter(({ trigger }) => comparison.value?.triggers.includes(trigger)) : all,
+    COLUMNS,
+    query.value,
+  );
+});
+
+async function download(): Promise<void> {
+  await asJob('Downloading the catalog', (job) => api.catalog.download(undefined, job));
+  batse.reload();
+}
+
+async function importFiles(): Promise<void> {
+  for (const path of await choosePaths({ multiple: true })) {
+    await asJob('Importing', (job) => api.catalog.import(path, job));
+    batse.reload();
+  }
+}
+</script>
+
+<template>
+  <div v-if="batse.value?.length" class="view catalog">
+    <RadiusChart
+      title="Error radius against T90"
+      axis="T90 (s)"
+      :of-batse="(each) => each.t90"
+      :of-result="(each) => each.t90"
+      :with-systematic
+    />
+    <RadiusChart
+      title="Error radius against flux"
+      axis="Photons/cm²/s, 50-300 keV"
+      :of-batse="(each) => each.flux64"
+      :of-result="fluxInBatseBand"
+      :with-systematic
+    />
+    <RadiusChart
+      title="Error radius against fluence"
+      axis="Fluence (10⁻⁶ erg/cm²)"
+      :of-batse="(each) => 1e6 * (each.fluence ?? 0)"
+      :of-result="(each) => 1e6 * (energyFluence(each) ?? 0)"
+      :with-systematic
+    />
+    <PlotPanel title="Catalog" class="wide">
+      <template #tools>
+        <input v-model="query" type="search" aria-label="Search the catalog" placeholder="Search" />
+        <label><input v-model="onlyAlike" type="checkbox" :disabled="!comparison" />Only those like this burst</label>
+        <span class="grow muted">{{ rows.length }} bursts</span>
+        <button @click="importFiles">Import…</button>
+      </template>
+      <DataTable label="BATSE bursts" :rows :columns="COLUMNS" :key-of="(row) => row.trigger" />
+    </PlotPanel>
+    <PlotPanel title="Like for like">
+      <div class="stack padded">
+        <p>{{ batseText || 'Localize a CC-Box burst to see how BATSE placed bursts like it.' }}</p>
+        <h2>Any T90 and flux</h2>
+        <div class="row">
+          <NumberField v-model="t90" label="T90 to compare" :min="0.001" unit="s" />
+          <NumberField v-model="flux" label="Peak flux to compare" :min="0.001" unit="photons/cm²/s" />
+          <select v-model="edition" aria-label="Edition">
+            <option value="4b">4B</option>
+            <option value="current">Current</option>
+          </select>
+        </div>
+        <output>{{ comparisonText(compareWithBatse(batse.value, t90, flux, edition)) }}</output>
+        <label
+          ><input v-model="withSystematic" type="checkbox" />Add BATSE's {{ BATSE_SYSTEMATIC_DEG }}° systematic error in
+          the plots</label
+        >
+        <p class="muted">
+          BATSE's flux is a 64 ms peak and Burstlab's is a mean, so the matching BATSE bursts are, if anything, fainter.
+        </p>
+      </div>
+    </PlotPanel>
+  </div>
+  <div v-else class="empty stack">
+    <p>{{ batse.error ?? PAPER_TEXT }}</p>
+    <p>Import MSFC's tables, or HEASARC's batsegrb as tdat, FITS or CSV, to compare with the real bursts.</p>
+    <p>
+      <button class="primary" @click="download">Download from HEASARC</button>
+      <button @click="importFiles">Import…</button>
+    </p>
+  </div>
+</template>
+
+<style scoped>
+.catalog {
+  grid-template: minmax(0, 1fr) minmax(0, 1fr) / repeat(3, minmax(0, 1fr));
+}
+.wide {
+  grid-column: span 2;
+}
+</style>

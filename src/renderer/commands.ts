@@ -1,0 +1,63 @@
+import { VIEWS, type MenuCommand } from '../main/api/wire.ts';
+import { cancelAll, report } from './api/activity.ts';
+import { desktop } from './api/client.ts';
+import { saveReport } from './burst/report.ts';
+import { openByDialog, openPaths, openSample } from './files/opening.ts';
+import { droppedPaths } from './files/paths.ts';
+import { undoDeletion } from './history/actions.ts';
+import { toggleTheme } from './workspace/preferences.ts';
+import { localizeAndSave } from './workspace/result.ts';
+import { view, windows } from './workspace/workspace.ts';
+
+const ACTIONS = {
+  sample: openSample,
+  choose: openByDialog,
+  localize: localizeAndSave,
+  cancel: cancelAll,
+  report: saveReport,
+  theme: toggleTheme,
+  async undo() {
+    if (view.value === 'History') await undoDeletion();
+    else windows.undo();
+  },
+  redo: windows.redo.bind(windows),
+};
+
+type Command = MenuCommand | { name: 'choose' };
+
+function perform(command: Command): void {
+  if (command.name === 'view') view.value = command.view;
+  else
+    Promise.try((): unknown => (command.name === 'open' ? openPaths(command.files) : ACTIONS[command.name]())).catch(
+      report,
+    );
+}
+
+function commandFor({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent): Command | undefined {
+  if (key === 'Escape') return document.querySelector(':popover-open, dialog[open]') ? undefined : { name: 'cancel' };
+  if (!ctrlKey && !metaKey) return undefined;
+  if (Number(key) - 1 in VIEWS) return { name: 'view', view: VIEWS[Number(key) - 1] };
+  // Text keeps its own undo.
+  const typing = target instanceof HTMLElement && target.matches('textarea, input:not([type=number], [type=checkbox])');
+  const undo = typing ? undefined : shiftKey ? 'redo' : 'undo';
+  const name = ({ o: 'choose', s: 'report', enter: 'localize', z: undo } as const)[key.toLowerCase()];
+  return name && { name };
+}
+
+/** The menu, the keyboard and dropped files. */
+export function listenForCommands(): void {
+  desktop?.onCommand(perform);
+  addEventListener('keydown', (event) => {
+    const command = commandFor(event);
+    if (!command) return;
+    event.preventDefault();
+    perform(command);
+  });
+  addEventListener('dragover', (event) => {
+    event.preventDefault();
+  });
+  addEventListener('drop', (event) => {
+    event.preventDefault();
+    if (event.dataTransfer) droppedPaths(event.dataTransfer).then(openPaths).catch(report);
+  });
+}

@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { withFindings } from '../../core/detector/corrections.ts';
+import type { Finding } from '../../core/detector/health.ts';
+import { findingText, partText } from '../../core/detector/wording.ts';
+import DataTable from '../components/DataTable.vue';
+import PlotPanel from '../components/PlotPanel.vue';
+import type { TableColumn } from '../components/table.ts';
+import { choosePaths, fileName } from '../files/paths.ts';
+import { calibration } from '../workspace/workspace.ts';
+import { health, reference, selection } from './review.ts';
+
+const COLUMNS: TableColumn<Finding>[] = [
+  { title: 'Fault', value: ({ kind }) => kind, width: 0.45 },
+  { title: 'Part', value: partText, width: 1.5 },
+  { title: 'Evidence', value: findingText, width: 2.3 },
+];
+
+const findings = computed(() => health.value?.findings ?? []);
+const message = computed(() => {
+  if (!health.value) return health.error ?? 'Checking…';
+  return findings.value.length
+    ? null
+    : `No hot or dead part and no gain shift shows in ${health.value.liveS.toFixed(0)} s. A dead pixel takes about ten minutes to show.`;
+});
+
+async function chooseReference(): Promise<void> {
+  reference.value = reference.value ? null : ((await choosePaths()).at(0) ?? null);
+}
+
+function select(keys: (string | number)[]): void {
+  const found = findings.value.find((each) => partText(each) === keys[0]);
+  if (found) selection.value = { part: { box: found.box, pixel: found.pixel }, layer: null };
+}
+</script>
+
+<template>
+  <PlotPanel title="Health" :message :stale="health.stale">
+    <template #tools>
+      <span class="grow" />
+      <button @click="chooseReference">{{ reference ? `Drop ${fileName(reference)}` : 'Reference run…' }}</button>
+      <button
+        :disabled="!findings.length || health.stale"
+        @click="calibration = withFindings({ ...calibration, name: '' }, findings)"
+      >
+        Mask and correct
+      </button>
+    </template>
+    <DataTable
+      label="Findings"
+      :rows="findings"
+      :columns="COLUMNS"
+      :key-of="partText"
+      :selected="[partText(selection.part)]"
+      @update:selected="select"
+    />
+  </PlotPanel>
+</template>

@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import { reactive } from 'vue';
+import type { Scenario } from '../../core/simulation/scenario.ts';
+import { asJob } from '../api/activity.ts';
+import { api } from '../api/client.ts';
+import NumberField from '../components/NumberField.vue';
+import PlotPanel from '../components/PlotPanel.vue';
+import { openSource, sourceFor } from '../files/opening.ts';
+
+const form = reactive({
+  durationS: 10,
+  flux: 3,
+  shape: 'pulse' as Scenario['shape'],
+  theta: 20,
+  phi: 130,
+  spectrum: 'power-law' as Scenario['spectrum'],
+  index: -1.8,
+  peakKev: 200,
+  beta: -2.4,
+  lineKev: 662,
+  background: 1,
+  drift: 0,
+  marginS: 30,
+  seed: 1,
+});
+
+async function simulate(): Promise<void> {
+  const exactly = (value: number): [number, number] => [value, value];
+  const { durationS, theta, phi, index, peakKev, beta, ...rest } = form;
+  const scenario = {
+    ...rest,
+    thetaDeg: exactly(theta),
+    phiDeg: exactly(phi),
+    index: exactly(index),
+    peakKev: exactly(peakKev),
+    beta: exactly(beta),
+  };
+  const { path, truth } = await asJob('Simulating', (job) => api.simulation.burst({ scenario, durationS }, job));
+  await openSource(sourceFor(path), { truth });
+}
+</script>
+
+<template>
+  <PlotPanel title="Simulate a burst" class="form">
+    <form class="stack padded" @submit.prevent="simulate">
+      <p class="muted">
+        Photons are tracked through the instrument file, over the paper's background. The result opens with its true
+        position marked.
+      </p>
+      <dl>
+        <dt>Light curve</dt>
+        <dd class="row">
+          <select v-model="form.shape" aria-label="Shape">
+            <option value="box">Steady</option>
+            <option value="pulse">One pulse</option>
+            <option value="multi-pulse">Several pulses</option>
+          </select>
+          <NumberField v-model="form.durationS" label="Duration" :min="0.001" :max="10000" unit="s" />
+        </dd>
+        <dt>Flux</dt>
+        <dd><NumberField v-model="form.flux" label="Flux" :min="0" unit="photons/cm²/s, 30 keV to 3 MeV" /></dd>
+        <dt>Direction</dt>
+        <dd class="row">
+          θ <NumberField v-model="form.theta" label="Theta" :min="0" :max="180" unit="°" /> φ
+          <NumberField v-model="form.phi" label="Phi" :min="0" :max="360" unit="°" />
+        </dd>
+        <dt>Spectrum</dt>
+        <dd class="row">
+          <select v-model="form.spectrum" aria-label="Spectrum">
+            <option value="power-law">Power law</option>
+            <option value="cutoff">Cut-off</option>
+            <option value="band">Band</option>
+            <option value="line">Line</option>
+          </select>
+          <NumberField
+            v-if="form.spectrum === 'line'"
+            v-model="form.lineKev"
+            label="Line energy"
+            :min="10"
+            :max="10000"
+            unit="keV"
+          />
+          <label v-else>index <NumberField v-model="form.index" label="Index" :min="-6" :max="2" /></label>
+          <label v-if="['cutoff', 'band'].includes(form.spectrum)"
+            >peak <NumberField v-model="form.peakKev" label="Peak energy" :min="10" :max="10000" unit="keV"
+          /></label>
+          <label v-if="form.spectrum === 'band'"
+            >β <NumberField v-model="form.beta" label="Beta" :min="-10" :max="-2"
+          /></label>
+        </dd>
+        <dt>Background</dt>
+        <dd class="row">
+          <NumberField v-model="form.background" label="Background" :min="0" unit="× the paper's" />
+          <label>drift <NumberField v-model="form.drift" label="Drift" :min="-2" :max="2" unit="of its mean" /></label>
+        </dd>
+        <dt>Margin</dt>
+        <dd><NumberField v-model="form.marginS" label="Margin" :min="0" unit="s before and after" /></dd>
+        <dt>Seed</dt>
+        <dd><NumberField v-model="form.seed" label="Seed" :decimals="0" /></dd>
+      </dl>
+      <span><button class="primary">Simulate and open</button></span>
+    </form>
+  </PlotPanel>
+</template>
+
+<style scoped>
+.form {
+  width: 660px;
+  margin: 6vh auto;
+}
+dl {
+  align-items: center;
+  margin: 6px 0;
+  row-gap: 10px;
+}
+</style>

@@ -1,0 +1,121 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { _electron, chromium, type ElectronApplication, type Page } from 'playwright-core';
+import { BIN } from './cli.ts';
+import { ROOT, scratch } from './folders.ts';
+
+export interface Workstation {
+  page: Page;
+  app?: ElectronApplication;
+  /** What the page logged as errors, other than failed requests. */
+  errors: string[];
+  close: () => Promise<void>;
+}
+
+function watched(page: Page) {
+  const errors: string[] = [];
+  page.setDefaultTimeout(30_000);
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => {
+    if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
+      errors.push(message.text());
+  });
+  return errors;
+}
+
+export async function inElectron(
+  home: string,
+  env = {},
+  executablePath = process.env.BURSTLAB_ELECTRON,
+  args = [ROOT],
+): Promise<Workstation> {
+  const flags = [
+    '--disable-gpu',
+    '--disable-background-networking',
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ];
+  const app = await _electron.launch({
+    executablePath,
+    args: [...flags, ...args],
+    env: { ...process.env, BURSTLAB_HOME: home, ...env },
+  });
+  const page = await app.firstWindow();
+  const errors = watched(page);
+  await page.getByRole('navigation').waitFor();
+  return { page, app, errors, close: () => app.close() };
+}
+
+/** Starts the command with no display, and gives the address that it prints. */
+export async function startServer(home: string, ...args: string[]) {
+  const server = spawn(process.execPath, [BIN, ...args], {
+    env: { ...process.env, BURSTLAB_HOME: home, DISPLAY: '', WAYLAND_DISPLAY: '' },
+  });
+  const [line] = await once(server.stdout, 'data');
+  return { url: /http\S+/.exec(String(line))![0], stop: () => server.kill() };
+}
+
+export async function inBrowser(home: string): Promise<Workstation> {
+  const { url, stop } = await startServer(home, 'serve');
+  const browser = await chromium.launch({
+    executablePath: process.env.BURSTLAB_CHROMIUM,
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const errors = watched(page);
+  await page.goto(url);
+  return { page, errors, close: () => browser.close().then(() => void stop()) };
+}
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+export const panel = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+export async function goTo(page: Page, view: string) {
+  await page.getByRole('navigation').getByRole('button', { name: view }).click();
+}
+
+/** Answers the file dialog that `action` opens. */
+export async function choosing(page: Page, files: string | string[], action: () => Promise<unknown>) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), action()]);
+  await chooser.setFiles(files);
+}
+
+export async function openFiles(page: Page, files: string | string[]) {
+  await choosing(page, files, () => page.keyboard.press('Control+o'));
+}
+
+/** Drops files or a folder on the page, as the desktop does. */
+export async function drop(page: Page, ...files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: 500,
+      y: 400,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
+}
+
+/** Waits until no panel is out of date. */
+export async function settled(page: Page) {
+  await page.waitForTimeout(50);
+  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+}
+
+/** The file that `action` saves in the Electron window. */
+export async function saved({ app }: Workstation, action: () => Promise<unknown>) {
+  const path = join(scratch(), 'saved');
+  await app!.evaluate(({ session }, to) => {
+    (globalThis as any).download = new Promise((resolve) => {
+      session.defaultSession.once('will-download', (_, item) => {
+        item.setSavePath(to);
+        item.once('done', () => resolve(item.getFilename()));
+      });
+    });
+  }, path);
+  await action();
+  const name: string = await app!.evaluate(() => (globalThis as any).download);
+  return { name, path, text: readFileSync(path, 'utf8') };
+}

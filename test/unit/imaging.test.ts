@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import { emptyEvents } from '../../src/core/events/event-list.ts';
+import { backProjectCones, RING_SIGMA_DEG } from '../../src/core/imaging/compton-projection.ts';
+import { armDeg, selectCones } from '../../src/core/imaging/cones.ts';
+import { centroid, fieldDirection, fieldPosition } from '../../src/core/imaging/field.ts';
+import { backProjectPinhole } from '../../src/core/imaging/pinhole-projection.ts';
+import { DirectionGrid } from '../../src/core/localization/response/direction-grid.ts';
+import { networkInputs } from '../../src/core/localization/networks/inputs.ts';
+import { maximum, range, sum } from '../../src/core/math/arrays.ts';
+import { Random } from '../../src/core/math/random.ts';
+import { randomDirection } from '../../src/core/simulation/bursts.ts';
+import { exposeToSource } from '../../src/core/simulation/illumination.ts';
+import { direction, fromAngles, separationDeg } from '../../src/core/sky/directions.ts';
+import { instrument, transport } from '../support/streams.ts';
+
+const FIELD = { size: 256, halfWidthDeg: 90 };
+const NONE = [0, 0, 0, 0];
+
+function eventsOf(...rows: number[][]) {
+  const events = emptyEvents(rows.length);
+  rows.forEach((row, i) => row.forEach((value, channel) => (events.channels[channel][i] = value)));
+  return events;
+}
+
+describe('Compton back-projection', () => {
+  // 511 keV scattered through 60° keeps two thirds of its energy.
+  const scatter = [511 / 3, 10, 10, -2.5, 1022 / 3, 10, 10, -52.5];
+
+  it('draws a Gaussian ring at the Compton angle', () => {
+    const cones = selectCones(eventsOf([...scatter, ...NONE, ...NONE]));
+    expect(armDeg(cones, 0, fromAngles({ thetaDeg: 60, phiDeg: 33 }))).toBeCloseTo(0, 2);
+    const { values } = backProjectCones(cones, FIELD);
+    for (let pixel = 0; pixel < values.length; pixel += 97) {
+      const offset = separationDeg(fieldDirection(FIELD, pixel % 256, pixel >> 8), direction([0, 0, 1])) - 60;
+      expect(Math.abs(values[pixel] / maximum(values) - Math.exp(-0.5 * (offset / RING_SIGMA_DEG) ** 2))).toBeLessThan(
+        0.02,
+      );
+    }
+  });
+
+  it('drops events with a BGO hit, and soft pairs', () => {
+    const vetoed = [...scatter, ...NONE, 80, 60, 0, -35];
+    expect(selectCones(eventsOf(vetoed, [43, 10, 10, -2.5, 50, 10, 10, -52.5])).time).toHaveLength(0);
+  });
+});
+
+describe('pinhole back-projection', () => {
+  it('points from the hit through the middle of the hole', () => {
+    const image = backProjectPinhole(eventsOf([...NONE, 60, -10.45, 6.05, -47.5]), instrument, {
+      size: 256,
+      halfWidthDeg: 36,
+    });
+    expect(separationDeg(centroid(image, 0.5)!, direction([10.45, -6.05, 42.5]))).toBeLessThan(0.3);
+  });
+
+  it('finds a simulated source, as the cones do', () => {
+    const toward = fromAngles({ thetaDeg: 22, phiDeg: 250 });
+    const { events } = exposeToSource(transport, new Random('image'), toward, { kind: 'power-law', index: -1.5 }, 1000);
+    expect(separationDeg(centroid(backProjectPinhole(events, instrument, FIELD), 0.5)!, toward)).toBeLessThan(1);
+    expect(separationDeg(centroid(backProjectCones(selectCones(events), FIELD), 0.5)!, toward)).toBeLessThan(4);
+    const inputs = networkInputs(events, instrument, { size: 32, halfWidthDeg: 36, maxEvents: 500 });
+    expect(inputs.events).toHaveLength(500 * 16);
+    expect([...inputs.events, ...inputs.images].every((value) => value >= 0 && value <= 1)).toBe(true);
+  });
+});
+
+describe('grids of directions', () => {
+  const directions = range(300).map((n) => randomDirection(new Random('grid', n), [0, 179], [0, 360]));
+
+  it('map any direction to a field and back', () => {
+    for (const toward of directions)
+      expect(separationDeg(fieldDirection(FIELD, ...fieldPosition(FIELD, toward)), toward)).toBeLessThan(1e-6);
+  });
+
+  it("interpolate a face's projected area exactly", () => {
+    const grid = new DirectionGrid(8);
+    for (const toward of [...directions, direction([0, 0, 1]), direction([1, -1, 0])]) {
+      grid.locate(toward);
+      const shown = [...grid.corners].map(
+        (node, corner) => grid.areaShares[corner] * Math.max(0, direction(grid.point(node))[0]),
+      );
+      expect(sum(shown)).toBeCloseTo(Math.max(0, toward[0]), 9);
+      expect(sum(grid.shares)).toBeCloseTo(1, 9);
+    }
+  });
+});

@@ -1,0 +1,130 @@
+import { describe, expect, it } from 'vitest';
+import { rowsWhere } from '../../src/core/events/event-list.ts';
+import { goodTimes } from '../../src/core/events/good-times.ts';
+import { exposures, intersection, liveTime, union, without, type Interval } from '../../src/core/events/intervals.ts';
+import { linearSpace, range, sum } from '../../src/core/math/arrays.ts';
+import { Distribution } from '../../src/core/math/distribution.ts';
+import { Random } from '../../src/core/math/random.ts';
+import { mean, median, onOffSigma } from '../../src/core/math/statistics.ts';
+import { burstProfile, type Shape } from '../../src/core/simulation/light-curves.ts';
+import { bayesianBlocks } from '../../src/core/timing/bayesian-blocks.ts';
+import { findBursts } from '../../src/core/timing/bursts.ts';
+import type { ChannelStream } from '../../src/core/timing/light-curve.ts';
+import { judge } from '../support/cli.ts';
+import { countStream } from '../support/streams.ts';
+
+const steady = () => 1;
+const burstsIn = (search: ChannelStream) => findBursts({ search, plain: null });
+const box = (start: number, stop: number) => new Distribution(Float64Array.of(start, stop), [1]);
+
+describe('intervals', () => {
+  it('keep their live time through any cut', () => {
+    const random = new Random('intervals');
+    const some = () => union(range(6).map((): Interval => [random.integer(40), random.integer(40)]));
+    for (let n = 0; n < 200; n++) {
+      const [a, b] = [some(), some()];
+      expect(liveTime(intersection(a, b)) + liveTime(without(a, b))).toBe(liveTime(a));
+      expect(sum(exposures(a, linearSpace(0, 40, 8)))).toBeCloseTo(liveTime(a), 9);
+    }
+  });
+
+  it('join where they touch, and a file without GTIs gets its gaps', () => {
+    expect(
+      union([
+        [5, 9],
+        [0, 5],
+        [10, 11],
+      ]),
+    ).toEqual([
+      [0, 9],
+      [10, 11],
+    ]);
+    const { gti } = goodTimes(Float64Array.of(...linearSpace(0, 10, 5000), ...linearSpace(50, 60, 5000)), null);
+    expect(gti.flat().map(Math.round)).toEqual([0, 10, 50, 60]);
+  });
+});
+
+describe('the trigger', () => {
+  it("uses Li and Ma's significance", () => {
+    expect(onOffSigma(130, 1000, 0.1)).toBeCloseTo(
+      Math.sqrt(2 * (130 * Math.log((11 * 130) / 1130) + 1000 * Math.log((1.1 * 1000) / 1130))),
+      9,
+    );
+  });
+
+  it('finds nothing in three hours of drifting background', () => {
+    const hours = range(3).map((hour) =>
+      countStream(new Random('quiet', hour), [0, 3600], (time) => 1 + 0.3 * Math.sin(hour + time / 900)),
+    );
+    expect(hours.flatMap(burstsIn)).toEqual([]);
+  });
+
+  it.each([
+    [0.016, 60],
+    [2, 2],
+    [100, 1],
+    [250, 1],
+  ])('finds a burst of %s s', (seconds, flux) => {
+    const margin = Math.max(30, seconds / 2);
+    const [burst, ...others] = burstsIn(
+      countStream(new Random('scales'), [-margin, seconds + margin], steady, {
+        profile: box(0, seconds),
+        fluence: flux * seconds,
+      }),
+    );
+    expect(others).toEqual([]);
+    expect(burst.t90 / (0.9 * seconds)).toBeGreaterThan(0.7);
+    expect(burst.t90 / (0.9 * seconds)).toBeLessThan(1.4);
+  });
+
+  it('lists separate bursts, the strongest first, and is not fooled by gaps', () => {
+    const profile = new Distribution(Float64Array.of(100, 105, 700, 705), [1, 0, 3]);
+    const { time, channel } = countStream(new Random('two'), [0, 1000], steady, { profile, fluence: 60 });
+    const gti: Interval[] = [
+      [0, 300],
+      [340, 690],
+      [695, 1000],
+    ];
+    const rows = rowsWhere(time.length, (row) => gti.some(([start, stop]) => time[row] >= start && time[row] < stop));
+    const bursts = burstsIn({
+      gti,
+      time: Float64Array.from(rows, (row) => time[row]),
+      channel: Uint8Array.from(rows, (row) => channel[row]),
+    });
+    expect(bursts.map(({ t90Start }) => Math.round(t90Start))).toEqual([700, 100]);
+  });
+});
+
+describe('T90', () => {
+  it('is unbiased, with errors that hold the truth about 68 % of the time, over a drifting background', () => {
+    const cases: [Shape, number, number][] = [
+      ['box', 10, 1],
+      ['box', 30, 2],
+      ['pulse', 10, 3],
+      ['pulse', 3, 100],
+      ['multi-pulse', 10, 5],
+    ];
+    const outcomes = cases.flatMap(([shape, seconds, flux]) =>
+      range(40).map((run) => {
+        const random = new Random('t90', shape, seconds, run);
+        const profile = burstProfile(random, shape, seconds);
+        const [burst] = burstsIn(
+          countStream(random, [-30, 30 + 2 * seconds], (time) => 1 + time / 400, { profile, fluence: flux * seconds }),
+        );
+        const [t90, t50] = [0.45, 0.25].map((half) => profile.quantile(0.5 + half) - profile.quantile(0.5 - half));
+        return {
+          ratio: burst.t90 / t90,
+          held: [Math.abs(burst.t90 - t90) <= burst.t90Error, Math.abs(burst.t50 - t50) <= burst.t50Error],
+        };
+      }),
+    );
+    expect(median(outcomes.map(({ ratio }) => ratio))).toBeCloseTo(1, 1);
+    for (const which of [0, 1])
+      expect(Math.abs(mean(outcomes.map(({ held }) => Number(held[which]))) - 0.68)).toBeLessThan(0.1);
+  });
+
+  it("comes with astropy's Bayesian blocks", () => {
+    const { values, starts } = judge('files', 'blocks');
+    expect(bayesianBlocks(Float64Array.from(values), new Float64Array(120).fill(1), 4.5)).toEqual([...starts, 120]);
+  });
+});
