@@ -29,8 +29,24 @@ export function installPackages() {
   });
 }
 
+/** The runtime's CUDA provider is a separate download, wanted only where there is a driver. Without it the CPU runs. */
+function fetchCudaProvider() {
+  const runtime = join(MODULES, 'onnxruntime-node');
+  const tried = join(runtime, '.cuda-tried');
+  if (process.platform !== 'linux' || process.arch !== 'x64' || !onPath('nvidia-smi') || existsSync(tried)) return;
+  const { status } = spawnSync(process.execPath, [join(runtime, 'script', 'install.js')], {
+    ...ASIDE,
+    cwd: runtime,
+    timeout: 600_000,
+  });
+  if (status !== 0)
+    console.error(`The CUDA provider could not be fetched, so networks run on the CPU. Delete ${tried} to try again.`);
+  writeFileSync(tried, '');
+}
+
 export function build() {
   installPackages();
+  fetchCudaProvider();
   const sources = ['src', 'electron.vite.config.ts', 'package.json', 'package-lock.json'];
   if (changed('out/renderer/index.html') >= Math.max(...sources.map(changed))) return;
   tool('electron-vite/bin/electron-vite.js', ['build', '--logLevel', 'warn'], ASIDE);

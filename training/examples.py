@@ -22,7 +22,7 @@ class Batch:
 def reflect(batch: Batch, swap: bool, sign_x: int, sign_y: int) -> Batch:
     """The same bursts in a mirrored instrument: x and y are swapped first, then negated."""
     maps = torch.cat([batch.images, batch.target], dim=1)
-    hits = batch.events.unflatten(-1, (4, 4)).clone()
+    hits = batch.events.reshape(len(maps), -1, 4, 4).clone()
     if swap:
         maps, hits = maps.transpose(2, 3), hits[..., [0, 2, 1, 3]]
     for sign, map_axis, channel in (sign_x, 3, 1), (sign_y, 2, 2):
@@ -45,7 +45,7 @@ class Examples:
 
     def batch(self, rows: np.ndarray, device: torch.device, symmetry: int = 0) -> Batch:
         records = torch.from_numpy(np.stack([self.records[row] for row in rows])).to(device).float()
-        maps = records[:, : 3 * self.size**2].unflatten(1, (3, self.size, self.size))
-        events = records[:, 3 * self.size**2 :].unflatten(1, (-1, EVENT_CHANNELS))
+        maps = records[:, : 3 * self.size**2].reshape(-1, 3, self.size, self.size)
+        events = records[:, 3 * self.size**2 :].reshape(len(rows), -1, EVENT_CHANNELS)
         mirror = self.manifest["symmetries"][symmetry % len(self.manifest["symmetries"])]
         return reflect(Batch(maps[:, :2], events, maps[:, 2:]), mirror["swap"], mirror["signX"], mirror["signY"])

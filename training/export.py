@@ -15,7 +15,7 @@ SMALLEST_PACKED = 4096
 
 
 def pack_weights(graph: onnx.GraphProto) -> None:
-    """Stores large weights as 8-bit integers, with a scale for each first index. The runtime restores floats as it loads."""
+    """Stores large weights as 8-bit integers with a scale for each first index. Loading restores the floats."""
     restoring = []
     for tensor in list(graph.initializer):
         weights, name = numpy_helper.to_array(tensor), tensor.name

@@ -5,6 +5,7 @@ import math
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -47,7 +48,7 @@ def fit(network: nn.Module, examples: Examples, schedule: Schedule, checkpoint: 
     training, validation = np.split(
         np.arange(len(examples)), [-max(1, min(MOST_VALIDATION_BURSTS, len(examples) // 5))]
     )
-    state = {"epoch": 0, "loss": math.inf, "best": network.state_dict()}
+    state: dict[str, Any] = {"epoch": 0, "loss": math.inf, "best": network.state_dict()}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device)
         network.load_state_dict(state["latest"])

@@ -53,7 +53,7 @@ class UpStage(nn.Module):
 
 
 class ComptonUNet(nn.Module):
-    """Maps two back-projections (batch, 2, size, size) and events (batch, n, 16) to a sky map (batch, 1, size, size)."""
+    """From back-projections (batch, 2, size, size) and events (batch, n, 16) to a map (batch, 1, size, size)."""
 
     def __init__(self, size: int) -> None:
         super().__init__()

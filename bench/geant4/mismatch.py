@@ -22,7 +22,7 @@ def curved_spectrum(rng, n):
     density = GRID**alpha * np.exp(-GRID / fold)
     if rng.random() < 0.5:
         joint = (alpha - beta) * fold
-        density = np.where(GRID < joint, density, joint ** (alpha - beta) * np.exp(beta - alpha) * GRID**beta)
+        density = np.where(joint > GRID, density, joint ** (alpha - beta) * np.exp(beta - alpha) * GRID**beta)
     cumulative = np.cumsum(density * GRID)
     return np.interp(rng.random(n) * cumulative[-1], cumulative, GRID)
 

@@ -30,7 +30,7 @@ describe.each([
       await page.mouse.up();
       await expect.poll(t90).toBeLessThan(found - 2);
 
-      await page.getByLabel('Method').selectOption('comptonunet');
+      await page.getByLabel('Method', { exact: true }).selectOption('comptonunet');
       await button(page, 'Localize and save').click();
       await button(page, 'Saved as 1').waitFor();
       await settled(page);

@@ -65,6 +65,7 @@ export async function inBrowser(home: string): Promise<Workstation> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const errors = watched(page);
   await page.goto(url);
+  await page.getByRole('navigation').waitFor();
   return { page, errors, close: () => browser.close().then(() => void stop()) };
 }
 

@@ -101,6 +101,7 @@ describe('CSV as people save it', () => {
         ...rows.map((row) => row.with(0, String(1000 * Number(row[0])))),
       ]),
     ],
+    ['a row of units', csvOf([header, ['s', 'keV', ...header.slice(2).map(() => '-')], ...rows])],
     ['unsorted rows', csvOf([header, ...rows.toReversed()])],
   ])('reads the same with %s', async (_, text) => {
     expect((await read(written('saved.csv', text))).events).toEqual((await read(written('clean.csv', clean))).events);
@@ -109,6 +110,7 @@ describe('CSV as people save it', () => {
   it.each([
     ['line 3: TIME is "1,001.125"', clean.replace('1001.125', '"1,001.125"')],
     ['line 7 has 3 values', clean.slice(0, clean.lastIndexOf(',-1.65'))],
+    ['line 2: TIME is "#DIV/0!"', clean.replace('1000.125', '#DIV/0!')],
     ['FRONT_E is empty', clean.replace('41.5', '')],
     ['but not BGO_Z', clean.replace('BGO_Z', 'other')],
     ['2 columns named', csvOf(NATIVE_ROWS.map((row) => [...row, row[0]]))],

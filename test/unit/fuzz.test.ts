@@ -110,6 +110,6 @@ describe('limits', () => {
           range(40).map(() => member),
         ),
       ),
-    ).rejects.toThrow('limit of 2 GiB');
+    ).rejects.toThrow(/limit of 5\d\d MiB/);
   });
 });

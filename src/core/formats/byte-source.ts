@@ -2,7 +2,8 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { inFile, InputError, messageOf } from '../errors.ts';
 
-export const MAX_GUNZIPPED_BYTES = 2 ** 31;
+/** Event files shrink about sixfold. Sky maps shrink a thousandfold, but to no more than about 400 MB. */
+const GUNZIPPED = { base: 2 ** 29, ratio: 30, most: 2 ** 31 };
 
 /** Bytes that can be read in pieces, so that a large file needn't be in memory beside its columns. */
 export interface ByteSource {
@@ -28,12 +29,13 @@ function descriptorSource(descriptor: number, size: number): ByteSource {
 }
 
 function gunzipped(source: ByteSource): ByteSource {
-  const tooLarge = new InputError(`it expands past the limit of ${MAX_GUNZIPPED_BYTES / 2 ** 30} GiB; gunzip it first`);
-  if (source.size >= MAX_GUNZIPPED_BYTES) throw tooLarge;
+  const limit = Math.min(GUNZIPPED.most, GUNZIPPED.base + GUNZIPPED.ratio * source.size);
+  const tooLarge = new InputError(
+    `it expands past the limit of ${Math.round(limit / 2 ** 20)} MiB for a gzip file of its size; gunzip it first`,
+  );
+  if (source.size >= limit) throw tooLarge;
   try {
-    return bytesSource(
-      gunzipSync(source.read(0, source.size), { maxOutputLength: MAX_GUNZIPPED_BYTES, chunkSize: 2 ** 20 }),
-    );
+    return bytesSource(gunzipSync(source.read(0, source.size), { maxOutputLength: limit, chunkSize: 2 ** 20 }));
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge;
     throw new InputError(`its gzip data are truncated or damaged (${messageOf(error)})`);

@@ -1,6 +1,6 @@
 import { clamp } from '../math/arrays.ts';
 import { fromIcrs, toIcrs } from '../sky/attitude.ts';
-import { direction, dot, RAD_PER_DEG, type Direction, type Frame } from '../sky/directions.ts';
+import { direction, dot, RAD_PER_DEG, type Direction } from '../sky/directions.ts';
 import type { Target } from './method.ts';
 
 /** Gives the share of a tile, about a direction in the map's frame, that is within max-theta and not behind the Earth. */
@@ -18,7 +18,7 @@ export function visibleShare({
 }
 
 /** An instrument direction in the frame of the target's maps. */
-export function inMapFrame({ axes }: Pick<Target, 'axes'>, toward: Direction<'instrument'>): Direction<Frame> {
+export function inMapFrame({ axes }: Pick<Target, 'axes'>, toward: Direction<'instrument'>): Direction {
   return axes ? toIcrs(axes, toward) : toward;
 }
 

@@ -40,7 +40,7 @@ export const scenarioSchema = z
   })
   .refine(({ spectrum, index }) => !index || index[0] > -2 || !['cutoff', 'band'].includes(spectrum), {
     path: ['index'],
-    message: 'a spectrum with a peak needs an index above -2',
+    error: 'a spectrum with a peak needs an index above -2',
   });
 
 export type Fault = z.infer<typeof faultSchema>;

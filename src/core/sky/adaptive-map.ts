@@ -10,7 +10,7 @@ const FINEST_ORDER = 12;
 const SURVEY_ORDER = 5;
 
 /** Sky whose broad term is this far below the best can't be rescued by the sharp term. */
-const HOPELESS = 16;
+const HOPELESS = 14;
 
 const SPLIT_EACH_ROUND = 128;
 
@@ -53,12 +53,16 @@ export function adaptiveMap<F extends Frame>(density: SkyDensity<F>): SkyMap | n
     tiles = split(tiles, new Set(ranked.filter((tile, rank) => rank < SPLIT_EACH_ROUND / 2 || hopeful(tile))));
   }
 
-  const floor = maximum(tiles.map(({ broad }) => broad)) - 4 * HOPELESS;
+  // A very narrow broad term is missed by every tile's centre, so the best few count however far below it they are.
+  const broads = Float64Array.from(tiles, ({ broad }) => broad)
+    .sort()
+    .reverse();
+  const floor = Math.min(broads[0] - 2 * HOPELESS, broads[SPLIT_EACH_ROUND]);
   for (let round = 0; ; round++) {
     for (const tile of tiles.filter(({ logMass }) => Number.isNaN(logMass))) {
       const areaSr = pixelAreaSr(orderOf(tile.uniq));
       const share = tile.broad > -Infinity ? density.allowed(tile.centre, Math.sqrt(areaSr)) : 0;
-      const detailed = share > 0 && (round > 0 || orderOf(tile.uniq) >= SURVEY_ORDER || tile.broad > floor);
+      const detailed = share > 0 && (round > 0 || tile.broad > floor);
       tile.logMass = Math.log(share * areaSr) + tile.broad + (detailed ? density.sharp(tile.centre) : 0);
     }
     const ranked = tiles.filter(({ logMass }) => logMass > -Infinity).sort((a, b) => b.logMass - a.logMass);

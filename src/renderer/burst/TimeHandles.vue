@@ -8,7 +8,7 @@ import { archived, burstWindows, timeOrigin, windows } from '../workspace/worksp
 import { setTimeView, timeView, zoomTime } from './time-view.ts';
 import { setEnd, setWindow, SOURCE } from './window-editing.ts';
 
-const area = useTemplateRef('area');
+const area = useTemplateRef<HTMLElement>('area');
 const inset = Object.fromEntries(Object.entries(GRID).map(([side, pixels]) => [side, `${pixels}px`]));
 const secondsPerPixel = () => width(timeView.value) / (area.value?.clientWidth ?? 1);
 const timeAt = ({ clientX }: MouseEvent) =>

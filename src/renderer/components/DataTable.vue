@@ -31,7 +31,7 @@ const sorted = computed(() => {
 });
 
 // Only the rows in view are in the page, so a catalog of any length scrolls alike.
-const scroller = useTemplateRef('scroller');
+const scroller = useTemplateRef<HTMLElement>('scroller');
 const size = useSize(scroller);
 const first = ref(0);
 const visible = computed(() => sorted.value.slice(first.value, first.value + Math.ceil(size.height / ROW_PX) + 1));

@@ -7,7 +7,7 @@ import { openSource, unexplained } from './opening.ts';
 import { fileName } from './paths.ts';
 
 const { pending } = defineProps<{ pending: NonNullable<typeof unexplained.value> }>();
-const dialog = useTemplateRef('dialog');
+const dialog = useTemplateRef<HTMLDialogElement>('dialog');
 onMounted(() => dialog.value?.showModal());
 
 const layout = ref<Layout>('two-hit');

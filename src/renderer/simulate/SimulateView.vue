@@ -7,13 +7,16 @@ import NumberField from '../components/NumberField.vue';
 import PlotPanel from '../components/PlotPanel.vue';
 import { openSource, sourceFor } from '../files/opening.ts';
 
-const form = reactive({
+type Form = Pick<Scenario, 'flux' | 'shape' | 'spectrum' | 'lineKev' | 'background' | 'drift' | 'marginS' | 'seed'> &
+  Record<'durationS' | 'theta' | 'phi' | 'index' | 'peakKev' | 'beta', number>;
+
+const form = reactive<Form>({
   durationS: 10,
   flux: 3,
-  shape: 'pulse' as Scenario['shape'],
+  shape: 'pulse',
   theta: 20,
   phi: 130,
-  spectrum: 'power-law' as Scenario['spectrum'],
+  spectrum: 'power-law',
   index: -1.8,
   peakKev: 200,
   beta: -2.4,

@@ -21,7 +21,7 @@ const props = defineProps<{
 const zoom = defineModel<Framing['zoom']>('zoom', { required: true });
 const emit = defineEmits<{ point: [place: Place | null] }>();
 
-const frame = useTemplateRef('frame');
+const frame = useTemplateRef<HTMLElement>('frame');
 const svg = useTemplateRef('svg');
 const size = useSize(frame);
 registerFigure('Sky', () => serialize(svg.value));

@@ -103,7 +103,9 @@ export const LAYERS: Record<string, Layer> = {
     draw: (camera) =>
       markers(
         camera,
-        (batse.value ?? []).map(({ ra, dec }) => ({ name: '', place: fromLonLat(ra ?? 0, dec ?? 0) })),
+        (batse.value ?? []).flatMap(({ ra, dec }): Marker[] =>
+          ra === null || dec === null ? [] : [{ name: '', place: fromLonLat(ra, dec) }],
+        ),
         SHAPES.dot,
         { fill: '#8fa0b8' },
       ),

@@ -29,8 +29,12 @@ function cardsOf({ attrs }: Group | Dataset): Cards {
   return Object.fromEntries(entries.filter(([, value]) => typeof value !== 'object')) as Cards;
 }
 
+function kindOf(entity: unknown): string | undefined {
+  return (entity as { type?: string } | null)?.type;
+}
+
 function isDataset(entity: unknown): entity is Dataset {
-  return (entity as Dataset | null)?.type === 'Dataset' && (entity as Dataset).shape?.length === 1;
+  return kindOf(entity) === 'Dataset' && (entity as Dataset).shape?.length === 1;
 }
 
 /** Tables are groups of one-dimensional datasets, or datasets of a compound type. */
@@ -52,8 +56,7 @@ function tablesIn(group: Group, name: string, depth: number): Found[] {
     const column = (index: number) => (rows ??= dataset.value as number[][]).map((row) => row[index]);
     return names ? [{ name: key, holder: dataset, names, units: names.map(() => ''), column }] : [];
   });
-  const groups =
-    depth < DEEPEST_GROUP ? children.filter(({ entity }) => (entity as Group | null)?.type === 'Group') : [];
+  const groups = depth < DEEPEST_GROUP ? children.filter(({ entity }) => kindOf(entity) === 'Group') : [];
   return [own, ...compounds, ...groups.flatMap(({ key, entity }) => tablesIn(entity as Group, key, depth + 1))];
 }
 

@@ -13,7 +13,7 @@ declare module 'jsroot/io' {
 declare module 'jsroot/tree' {
   import type { Tree } from 'jsroot/io';
   export class TSelector {
-    tgtobj: Record<string, number | ArrayLike<number>>;
+    tgtobj: Record<string, number | bigint | ArrayLike<number | bigint>>;
     Process: () => void;
     addBranch(branch: string, as: string): number;
   }

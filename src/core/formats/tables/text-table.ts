@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { InputError } from '../../errors.ts';
+import { UNITS } from '../units.ts';
 
 const SEPARATORS = [',', ';', '\t', '|', ' '];
 
@@ -69,7 +70,10 @@ function tableFrom(text: string, first: number, separator: string, headings: Hea
   const lines = text.split(LINE_END).slice(first);
   const { names } = headings;
   const required = names.findLastIndex((name) => name !== '') + 1;
-  const blank = new RegExp(`^[\\s"${separator}]*$|^\\s*#`);
+  // A spreadsheet's error, such as #DIV/0!, is a bad value and not a comment.
+  const blank = new RegExp(
+    `^[\\s"${separator}]*$|^\\s*#(?![A-Z/0]+[!?]|N/A|#+${separator === '|' ? '\\|' : separator}-?\\d)`,
+  );
   const unclosed = (row: string) =>
     row.includes('"') && row.split('"').length % 2 === 0 && new RegExp(`(^|[${separator}])"`).test(row);
   return {
@@ -96,17 +100,27 @@ function tableFrom(text: string, first: number, separator: string, headings: Hea
   };
 }
 
+/** Headings with the units that the line below them gives; null if it is not a line of units. */
+function withUnitsRow(headings: Headings, line: string, separator: string): Headings | null {
+  const cells = cellsOf(line, separator).map((cell) => cell.replace(/[\s()[\]]|^\s*-\s*$/g, ''));
+  const known = cells.some((cell) => Object.values(UNITS).flat().includes(cell));
+  if (!known || cells.length !== headings.names.length || cells.some((cell) => /^[-+]?[\d.]/.test(cell))) return null;
+  return { names: headings.names, units: cells.map((cell, i) => headings.units[i] || cell) };
+}
+
 function topLines(text: string): string[] {
   return text.slice(0, 200_000).split(LINE_END, HEADER_SEARCH_LINES);
 }
 
 /** Finds the first line whose headings `isHeader` accepts, under any usual separator. Null if there is none. */
 export function readTextTable(text: string, isHeader: (names: string[]) => boolean): TextTable | null {
-  for (const [index, line] of topLines(text).entries()) {
+  const top = topLines(text);
+  for (const [index, line] of top.entries()) {
     for (const separator of SEPARATORS) {
       const headings = headingsOf(line, separator);
-      if (headings.names.length > 1 && isHeader(headings.names))
-        return tableFrom(text, index + 1, separator, headings, line);
+      if (headings.names.length < 2 || !isHeader(headings.names)) continue;
+      const withUnits = withUnitsRow(headings, top.at(index + 1) ?? '', separator);
+      return tableFrom(text, index + (withUnits ? 2 : 1), separator, withUnits ?? headings, line);
     }
   }
   return null;
@@ -122,7 +136,11 @@ export function readNumberTable(text: string): TextTable | null {
       const cells = cellsOf(line, separator);
       const numbers = cells.filter(numeric).length;
       if (numbers < 4 || numbers < cells.filter((cell) => !MISSING.test(cell.trim())).length * 0.7) continue;
-      const above = headingsOf(top.slice(0, index).findLast((each) => /\w/.test(each)) ?? '', separator);
+      const [nearest = '', further = ''] = top
+        .slice(0, index)
+        .filter((each) => /\w/.test(each))
+        .reverse();
+      const above = withUnitsRow(headingsOf(further, separator), nearest, separator) ?? headingsOf(nearest, separator);
       const numbered = { names: cells.map((_, i) => String(i + 1)), units: cells.map(() => '') };
       return tableFrom(text, index, separator, above.names.length === cells.length ? above : numbered);
     }

@@ -65,7 +65,7 @@ export class PatternTerm {
     );
     const tempering = response.layout.cells.map(({ segments }, cell) => {
       const burstShare = fit.signal[cell] / (fit.signal[cell] + fit.background[cell] + 1e-30);
-      return 1 / (1 + (meanFluence * burstShare ** 2) / TRUSTED_FLUENCE[segments === SIDE_BIT ? 'side' : 'rear']);
+      return 1 / (1 + (meanFluence * burstShare ** 1.5) / TRUSTED_FLUENCE[segments === SIDE_BIT ? 'side' : 'rear']);
     });
 
     this.slotOfPixel = new Int32Array(on.byPixel.length).fill(-1);

@@ -46,9 +46,15 @@ export class RatesTerm {
     const { net } = this.metric;
     grid.locate(toward);
     const { corners, areaShares } = grid;
-    const p = this.byNode[corners[0]] ?? this.vectorsAt(corners[0]);
-    const q = this.byNode[corners[1]] ?? this.vectorsAt(corners[1]);
-    const r = this.byNode[corners[2]] ?? this.vectorsAt(corners[2]);
+    // A direction on a node needs no other.
+    const main = corners[areaShares.indexOf(Math.max(areaShares[0], areaShares[1], areaShares[2]))];
+    const vectorsOf = (corner: number) => {
+      const node = areaShares[corner] > 1e-6 ? corners[corner] : main;
+      return this.byNode[node] ?? this.vectorsAt(node);
+    };
+    const p = vectorsOf(0);
+    const q = vectorsOf(1);
+    const r = vectorsOf(2);
     const u = areaShares[0];
     const v = areaShares[1];
     const w = areaShares[2];

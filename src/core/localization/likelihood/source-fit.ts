@@ -15,7 +15,7 @@ import { COARSE_SPECTRA, fitSpectrum, type SpectrumFit } from './spectrum-fit.ts
 const RESPONSE_ERROR = { usual: 0.035, softest: 0.1, ofMasked: 0.3, ofBend: 0.7 };
 
 /** The survey visits every fourth node, 7° to 17° apart. */
-const SURVEY_STRIDE = 4;
+export const SURVEY_STRIDE = 4;
 
 /** Added to every cell's variance, so that a stray count in an empty cell can't rule the fit. */
 const LEAST_VARIANCE = 0.05;

@@ -8,6 +8,7 @@ import { ConeTerm } from './cone-term.ts';
 import { countEvents } from './counts.ts';
 import { liveShares } from './live-shares.ts';
 import { PatternTerm } from './pattern-term.ts';
+import { screenedRates } from './screened-rates.ts';
 import { fitSource, type SourceFit } from './source-fit.ts';
 import { timeWeights, type TimeWeights } from './time-weights.ts';
 
@@ -15,6 +16,9 @@ type Toward = Direction<'instrument'>;
 
 /** χ² for each degree of freedom above which the model is taken to be wrong, and the likelihood is widened to match. */
 export const TOLERATED_MISFIT = 1.35;
+
+/** The variances, and the brightness in the sharp terms, are fitted to the same counts and then taken as known. Set on Geant4 bursts. */
+const PLUG_IN_ALLOWANCE = 0.95;
 
 /** A stretch of a burst during which the instrument holds still. */
 export interface Stare {
@@ -30,6 +34,7 @@ export interface Stare {
 export class StareLikelihood {
   readonly fit: SourceFit;
   readonly weights: TimeWeights;
+  private readonly rates: (toward: Toward) => number;
   private readonly cones: ConeTerm;
   private readonly pattern: PatternTerm;
   private readonly tempering: number;
@@ -45,6 +50,7 @@ export class StareLikelihood {
       liveShare,
     );
     this.fit = fitSource(response, { cells: response.layout.cells, counts: on.byCell, background, liveShare }, allowed);
+    this.rates = screenedRates(this.fit, allowed);
     this.cones = new ConeTerm(response, events, this.weights.on, this.fit);
     this.pattern = new PatternTerm(response, on, background, this.fit, live);
     // What the cells' scatter leaves unexplained is correlated between them, so it counts for more than its χ².
@@ -52,10 +58,10 @@ export class StareLikelihood {
   }
 
   broad(toward: Toward): number {
-    return this.tempering * this.fit.rates.at(toward);
+    return PLUG_IN_ALLOWANCE * this.tempering * this.rates(toward);
   }
 
   sharp(toward: Toward): number {
-    return Math.sqrt(this.tempering) * (this.cones.at(toward) + this.pattern.at(toward));
+    return PLUG_IN_ALLOWANCE * Math.sqrt(this.tempering) * (this.cones.at(toward) + this.pattern.at(toward));
   }
 }

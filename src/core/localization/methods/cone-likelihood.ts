@@ -62,8 +62,11 @@ export async function localizeByCones(
   await facilities.checkpoint('Searching the sky');
   const survey = new FreeConeLikelihood(evenSample(cones, MOST_CONES.survey), reference, SURVEY_FLOOR_DEG);
   const remembered = new Map<string, number>();
-  const broad = (toward: Direction) =>
-    remembered.get(toward.join()) ?? (remembered.set(toward.join(), survey.at(toward)).get(toward.join()) as number);
+  const broad = (toward: Direction) => {
+    const value = remembered.get(toward.join()) ?? survey.at(toward);
+    remembered.set(toward.join(), value);
+    return value;
+  };
   const rough = mapOf(broad, () => 0);
   const peak = tileCentre(rough.uniq[argMax(rough.densityPerSr)]);
 
