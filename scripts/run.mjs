@@ -24,13 +24,14 @@ function withWindows(args) {
   else run(process.execPath, args, { env });
 }
 
-/** @type {Record<string, (args: string[]) => void>} */
+/** @type {Record<string, (args: string[]) => void | Promise<void>>} */
 const TASKS = {
   build,
-  start(args) {
+  async start(args) {
     build();
-    const given = args.length ? args : ['open'];
-    run(process.execPath, [join(ROOT, 'bin', 'burstlab.mjs'), ...given], { cwd: process.env.INIT_CWD ?? ROOT });
+    process.chdir(process.env.INIT_CWD ?? ROOT);
+    process.argv.splice(2, Infinity, ...args);
+    await import('../bin/burstlab.mjs');
   },
   test(args) {
     withWindows([join(ROOT, 'node_modules', 'vitest', 'vitest.mjs'), 'run', ...args]);
@@ -62,4 +63,4 @@ const TASKS = {
 };
 
 await requireNode();
-TASKS[process.argv[2]](process.argv.slice(3));
+await TASKS[process.argv[2]](process.argv.slice(3));

@@ -46,10 +46,10 @@ describe('error regions', () => {
     expect(coverage90).toBeGreaterThan(0.77);
   });
 
-  it('stay honest when a module is dead and masked, and a segment is off', async () => {
-    const masks = '--mask side-px --mask rear-px-py --mask bgo';
+  it('stay honest with dead modules that nobody masked, and with a segment switched off', async () => {
+    const masks = '--mask front';
     const { coverage90, medianOffset } = await evaluate(
-      '--runs 40 --durations 5 --flux 8 --margin 10 --fault dead:side-px --fault dead:rear-px-py',
+      '--runs 40 --durations 5 --flux 8 --margin 15 --fault dead:side-px --fault dead:bgo-my',
       masks,
     );
     expect(coverage90).toBeGreaterThan(0.77);

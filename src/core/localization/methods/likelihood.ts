@@ -8,6 +8,7 @@ import { axesAt, turnDeg, type Axes } from '../../sky/attitude.ts';
 import { direction, type Direction, type Frame } from '../../sky/directions.ts';
 import { CredibleRegions, type SkyMap } from '../../sky/sky-map.ts';
 import { measureWindow } from '../../timing/bursts.ts';
+import { silentBoxes } from '../likelihood/silent-boxes.ts';
 import { fitSpectrum } from '../likelihood/spectrum-fit.ts';
 import { summariseSpectrum } from '../likelihood/spectrum-summary.ts';
 import { StareLikelihood, TOLERATED_MISFIT } from '../likelihood/stare.ts';
@@ -120,6 +121,11 @@ export async function localizeByLikelihood(
   const live = Uint8Array.from(energyFactors(facilities.instrument, settings.calibration), (factor) =>
     Number(factor > 0),
   );
+  const silent = silentBoxes(observation.events as EventList, quiet, response).filter(({ firstPixel, pixelCount }) =>
+    live.subarray(firstPixel, firstPixel + pixelCount).includes(1),
+  );
+  for (const { firstPixel, pixelCount } of silent) live.fill(0, firstPixel, firstPixel + pixelCount);
+  if (!live.includes(1)) throw new InputError('every part of the detector is masked');
   const allowed = visibleShare(target);
   const stares: PointedStare[] = [];
   for (const window of stareWindows(target)) {
@@ -150,7 +156,10 @@ export async function localizeByLikelihood(
     toward: fromMapFrame(target, best),
     posterior,
     spectrum: spectrumOf(stares, regions, response),
-    warnings: warningsFor(target, stares, response, summed('broad'), best),
+    warnings: [
+      ...silent.map(({ name }) => `${name} has no background hits, so it is taken as dead and masked.`),
+      ...warningsFor(target, stares, response, summed('broad'), best),
+    ],
   };
 }
 
