@@ -111,5 +111,6 @@ nav button[aria-current] {
 }
 main {
   padding: 8px 8px 0;
+  overflow: auto;
 }
 </style>

@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { ref, useTemplateRef, watchEffect } from 'vue';
+import { computed, ref, useTemplateRef, watchEffect } from 'vue';
 import { clamp } from '../../core/math/arrays.ts';
 import { drag } from '../components/drag.ts';
 import WelcomePane from '../files/WelcomePane.vue';
 import SkyPanel from '../sky/SkyPanel.vue';
 import { preferences } from '../workspace/preferences.ts';
-import { archived, source } from '../workspace/workspace.ts';
+import { canLocalize } from '../workspace/result.ts';
+import { archived, overview, source } from '../workspace/workspace.ts';
 import ArchivedPanel from './ArchivedPanel.vue';
 import CumulativePanel from './CumulativePanel.vue';
 import LightCurvePanel from './LightCurvePanel.vue';
@@ -16,6 +17,9 @@ import WindowsPanel from './WindowsPanel.vue';
 const root = useTemplateRef('root');
 const split = ref(0);
 watchEffect(() => (split.value = preferences.split));
+/** A file that allows only timing gives its light curve nearly all the room. */
+const timingOnly = computed(() => overview.value !== null && !canLocalize.value);
+const shownSplit = computed(() => (timingOnly.value ? 0.8 : split.value));
 const within = (share: number) => clamp(share, 0.35, 0.65);
 
 function resize(press: PointerEvent): void {
@@ -34,7 +38,7 @@ function resize(press: PointerEvent): void {
     v-else
     ref="root"
     class="view burst"
-    :style="{ gridTemplateColumns: `minmax(0, ${split}fr) 8px minmax(0, ${1 - split}fr)` }"
+    :style="{ gridTemplateColumns: `minmax(0, ${shownSplit}fr) 8px minmax(0, ${1 - shownSplit}fr)` }"
   >
     <div class="stack">
       <LightCurvePanel class="grow" />
@@ -59,7 +63,7 @@ function resize(press: PointerEvent): void {
       @keydown.right="preferences.split = within(split + 0.02)"
     />
     <div class="stack">
-      <SkyPanel class="grow" />
+      <SkyPanel v-if="!timingOnly" class="grow" />
       <ResultPanel class="result" />
     </div>
   </div>

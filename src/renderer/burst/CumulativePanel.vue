@@ -27,7 +27,7 @@ const option = computed(() => {
     ...marks,
   };
   return chartOption({ name: 'Time (s)', min, max }, { name: 'Net counts (%)', min: -10, max: 110 }, [series], {
-    grid: { left: 62, right: 22, top: 16, bottom: 40, outerBoundsMode: 'none' },
+    grid: { left: 76, right: 22, top: 16, bottom: 40, outerBoundsMode: 'none' },
   });
 });
 </script>

@@ -48,7 +48,7 @@ const warnings = computed(
             {{ label }}{{ obstacle ? ' (needs CC-Box data)' : '' }}
           </option>
         </select>
-        <label class="grow" title="Lower this only if you know that the source is this near the boresight">
+        <label class="limit" title="Lower this only if you know that the source is this near the boresight">
           θ ≤
           <NumberField v-model="maxThetaDeg" label="Largest angle from the boresight" :min="1" :max="180" unit="°" />
         </label>
@@ -80,6 +80,12 @@ const warnings = computed(
 </template>
 
 <style scoped>
+select {
+  width: 150px;
+}
+.limit {
+  margin-right: auto;
+}
 dl {
   align-items: baseline;
 }

@@ -103,13 +103,16 @@ function windowInView(): void {
 
 <style scoped>
 .sides {
-  gap: 6px 36px;
+  gap: 6px 24px;
 }
 dl {
   line-height: 24px;
 }
 .end {
   margin-right: 4px;
+}
+.end :deep(input) {
+  min-width: 80px;
 }
 .bursts {
   max-height: 56px;

@@ -32,7 +32,8 @@ function commit({ target }: Event): void {
   white-space: nowrap;
 }
 input {
-  width: 68px;
+  min-width: 52px;
+  field-sizing: content;
   appearance: textfield;
   text-align: right;
 }

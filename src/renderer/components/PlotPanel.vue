@@ -45,6 +45,7 @@ defineProps<{
 }
 header {
   display: flex;
+  flex: none;
   flex-wrap: wrap;
   align-items: center;
   gap: 4px 10px;

@@ -23,7 +23,7 @@ use([
   SVGRenderer,
 ]);
 
-export const GRID = { left: 64, right: 16, top: 32, bottom: 40 };
+export const GRID = { left: 76, right: 16, top: 32, bottom: 40 };
 
 export interface Axis {
   name: string;
@@ -44,6 +44,7 @@ function axisOption({ name, log, min, max }: Axis, nameGap: number) {
     scale: true,
     nameLocation: 'middle',
     nameGap,
+    nameMoveOverlap: false,
     nameTextStyle: { color: muted },
     axisLine: { show: true, onZero: false, lineStyle: { color: muted } },
     axisTick: { show: true },
@@ -83,7 +84,7 @@ export function chartOption(x: Axis, y: Axis, series: object[], more: object = {
       textStyle: { color: ink, fontSize: 11 },
     },
     xAxis: axisOption(x, 24),
-    yAxis: axisOption(y, 48),
+    yAxis: axisOption(y, 58),
     series,
     ...more,
   };

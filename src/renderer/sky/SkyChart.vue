@@ -123,6 +123,9 @@ function onKey({ key }: KeyboardEvent): void {
           :text-anchor="label.point[0] > size.width - 90 ? 'end' : 'start'"
           :y="label.point[1] - 7"
           :fill="stroke ?? fill"
+          stroke="#030210"
+          stroke-width="2.5"
+          paint-order="stroke"
         >
           {{ label.text }}
         </text>

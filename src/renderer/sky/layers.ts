@@ -113,7 +113,7 @@ export const LAYERS: Record<string, Layer> = {
   sources: {
     label: 'Bright hard X-ray sources',
     celestial: true,
-    draw: (camera) => markers(camera, BRIGHT_SOURCES, SHAPES.diamond, { stroke: '#e69f00' }),
+    draw: (camera) => markers(camera, BRIGHT_SOURCES, SHAPES.diamond, { stroke: '#9fe8ff', fill: '#030210' }),
   },
   sunMoon: {
     label: 'Sun and Moon',
