@@ -10,8 +10,8 @@ export function skyMapFile({ result, maps, source, provenance }: Analysis, flatO
   const cards = {
     OBJECT: basename(source.file),
     INSTRUME: provenance.instrument.name,
+    // In UTC, which is FITS's default. The CDS reader refuses a map whose TIMESYS says so.
     'DATE-OBS': result.utc?.replace('Z', ''),
-    TIMESYS: result.utc ? 'UTC' : undefined,
     RA_OBJ: result.ra ?? undefined,
     DEC_OBJ: result.dec ?? undefined,
     METHOD: result.method,

@@ -31,12 +31,13 @@ describe('products', () => {
     expect(header).toMatchObject({ PIXTYPE: 'HEALPIX', COORDSYS: 'C', ORDERING: more.length ? 'NESTED' : 'NUNIQ' });
   });
 
-  it('the multi-order header is in the order that the CDS reader needs', () => {
+  it('the multi-order header is as the CDS reader needs it', () => {
     const { header } = judge('sky', 'read_map', product('multiorder.fits'));
     expect(Object.entries(header).slice(7, 12)).toEqual(
       Object.entries({ TFIELDS: 2, TTYPE1: 'UNIQ', TFORM1: 'K', TTYPE2: 'PROBDENSITY', TFORM2: 'D' }),
     );
     expect(header).toMatchObject({ TUNIT2: 'sr-1', INDXSCHM: 'EXPLICIT', MOCORDER: expect.any(Number) });
+    expect(header).not.toHaveProperty('TIMESYS');
   });
 
   it("the notice uses only GCN's core fields, validly", () => {
