@@ -140,6 +140,8 @@ it('reviews the detector, and records the calibration that an analysis used', as
   );
   await goTo(page, 'Detector');
   await expect.poll(textOf('Health')).toMatch(/dead\s+rear-mx-my[^]*hot\s+front-px-py:10,20,0/);
+  await page.getByRole('row', { name: /^hot/ }).click();
+  await expect.poll(textOf('Coincidences')).toContain('Selected: front-px-py:10,20,0');
   await button(page, 'Mask and correct').click();
   await expect.poll(textOf('Health')).toContain('No hot or dead part');
   await page.getByRole('checkbox', { name: 'side' }).uncheck();

@@ -26,12 +26,13 @@ describe('Compton back-projection', () => {
   // 511 keV scattered through 60° keeps two thirds of its energy.
   const scatter = [511 / 3, 10, 10, -2.5, 1022 / 3, 10, 10, -52.5];
 
-  it('draws a Gaussian ring at the Compton angle', () => {
+  it.each([90, 70])('draws a Gaussian ring at the Compton angle, in a field of %s°', (halfWidthDeg) => {
+    const field = { size: 256, halfWidthDeg };
     const cones = selectCones(eventsOf([...scatter, ...NONE, ...NONE]));
     expect(armDeg(cones, 0, fromAngles({ thetaDeg: 60, phiDeg: 33 }))).toBeCloseTo(0, 2);
-    const { values } = backProjectCones(cones, FIELD);
+    const { values } = backProjectCones(cones, field);
     for (let pixel = 0; pixel < values.length; pixel += 97) {
-      const offset = separationDeg(fieldDirection(FIELD, pixel % 256, pixel >> 8), direction([0, 0, 1])) - 60;
+      const offset = separationDeg(fieldDirection(field, pixel % 256, pixel >> 8), direction([0, 0, 1])) - 60;
       expect(Math.abs(values[pixel] / maximum(values) - Math.exp(-0.5 * (offset / RING_SIGMA_DEG) ** 2))).toBeLessThan(
         0.02,
       );

@@ -11,6 +11,9 @@ const REACH_SIGMAS = 3;
 const PROFILE_STEPS = 256;
 const TILE = 8;
 
+/** Rings are this smooth, so a finer image is interpolated from samples this far apart, to 1 %. */
+const SAMPLING_DEG = RING_SIGMA_DEG / 4;
+
 /** The ring's height at even steps of the cosine of the angle from the axis, between `low` and `high`. */
 function ringProfile(angle: number, low: number, high: number, into: Float32Array): void {
   const sigma = RING_SIGMA_DEG * RAD_PER_DEG;
@@ -22,8 +25,8 @@ function ringProfile(angle: number, low: number, high: number, into: Float32Arra
   }
 }
 
-/** The sum of the cones' rings. Tiles that a ring can't reach are skipped. */
-export function backProjectCones(cones: Cones, field: Field): FieldImage {
+/** Tiles that a ring can't reach are skipped. */
+function sumRings(cones: Cones, field: Field): FieldImage {
   const image = blankImage(field);
   const { size, values } = image;
   const toward = pixelDirections(field);
@@ -58,5 +61,27 @@ export function backProjectCones(cones: Cones, field: Field): FieldImage {
       }
     }
   });
+  return image;
+}
+
+/** The sum of the cones' rings. */
+export function backProjectCones(cones: Cones, field: Field): FieldImage {
+  const { size, halfWidthDeg } = field;
+  const stride = Math.floor((SAMPLING_DEG * size) / (2 * halfWidthDeg));
+  if (stride < 2) return sumRings(cones, field);
+  const across = Math.ceil(size / stride) + 2;
+  const coarse = sumRings(cones, { size: across, halfWidthDeg: (halfWidthDeg * across * stride) / size }).values;
+  const positions = tabulate(size, (i) => (i - (size - 1) / 2) / stride + (across - 1) / 2);
+  const image = blankImage(field);
+  for (let row = 0, pixel = 0; row < size; row++) {
+    const v = positions[row] % 1;
+    for (let column = 0; column < size; column++) {
+      const at = (positions[row] | 0) * across + (positions[column] | 0);
+      const u = positions[column] - (positions[column] | 0);
+      const below = coarse[at] + u * (coarse[at + 1] - coarse[at]);
+      const above = coarse[at + across] + u * (coarse[at + across + 1] - coarse[at + across]);
+      image.values[pixel++] = below + v * (above - below);
+    }
+  }
   return image;
 }

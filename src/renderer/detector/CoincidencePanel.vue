@@ -1,12 +1,13 @@
 <script setup lang="ts">
+import { partText } from '../../core/detector/wording.ts';
 import { SEGMENTS } from '../../core/instrument/segments.ts';
 import { sum } from '../../core/math/arrays.ts';
 import { threeFigures } from '../../core/wording.ts';
 import PlotPanel from '../components/PlotPanel.vue';
-import { census } from './review.ts';
+import { census, rate, selection } from './review.ts';
 
 /** On the diagonal, a segment alone; elsewhere, both segments with or without others. */
-function rate(a: number, b: number): string {
+function pairRate(a: number, b: number): string {
   if (!census.value) return '';
   const both = (1 << a) | (1 << b);
   return threeFigures(
@@ -29,7 +30,11 @@ function rate(a: number, b: number): string {
       <tbody>
         <tr v-for="(name, a) in SEGMENTS" :key="name">
           <th scope="row">{{ name }}</th>
-          <td v-for="(_, b) in SEGMENTS" :key="b">{{ b <= a ? rate(a, b) : '' }}</td>
+          <td v-for="(_, b) in SEGMENTS" :key="b">{{ b <= a ? pairRate(a, b) : '' }}</td>
+        </tr>
+        <tr v-if="rate.value">
+          <th scope="row">Selected: {{ partText(selection.part) }}</th>
+          <td v-for="(each, i) in rate.value.coincidences" :key="i">{{ threeFigures(each) }}</td>
         </tr>
       </tbody>
     </table>

@@ -71,6 +71,13 @@ function cellUnder({ clientX, clientY, currentTarget }: MouseEvent, { columns, r
   return [index((clientX - left) / width, columns), index((clientY - top) / height, rows)];
 }
 
+function select(event: MouseEvent, face: Face, { layer }: Sheet): void {
+  const box = face.box.name;
+  selection.value = event.shiftKey
+    ? { part: { box, pixel: [...face.indicesAt(...cellUnder(event, face))] }, layer: null }
+    : { part: { box }, layer };
+}
+
 const readout = ref('');
 function point(event: MouseEvent, face: Face): void {
   const cell = cellUnder(event, face);
@@ -88,7 +95,7 @@ const legend = paint(64, 1, COLOUR_MAPS.counts, (pixel) => pixel / 63);
   >
     <template #tools>
       <output class="muted">{{
-        readout || 'From above, +x to the right, with the walls folded out. Click a module.'
+        readout || 'From above, +x to the right, with the walls folded out. Click a module, or Shift-click a pixel.'
       }}</output>
     </template>
     <div class="fill">
@@ -113,7 +120,7 @@ const legend = paint(64, 1, COLOUR_MAPS.counts, (pixel) => pixel / 63);
               image-rendering="pixelated"
               cursor="pointer"
               @pointermove="point($event, drawn.face)"
-              @click="selection = { part: { box: drawn.face.box.name }, layer: sheet.layer }"
+              @click="select($event, drawn.face, sheet)"
             />
             <rect
               v-bind="drawn.at"

@@ -4,13 +4,11 @@ import { addSpectra, CENSUS_EDGES_KEV } from '../../core/detector/census.ts';
 import { partText } from '../../core/detector/wording.ts';
 import { SEGMENTS } from '../../core/instrument/segments.ts';
 import { range, sum } from '../../core/math/arrays.ts';
-import { api } from '../api/client.ts';
-import { resource } from '../api/resource.ts';
 import ChartPanel from '../components/ChartPanel.vue';
 import { chartOption, steps } from '../components/charts.ts';
 import { palette, SERIES } from '../components/palette.ts';
-import { openFile, timeOrigin } from '../workspace/workspace.ts';
-import { census, reviewed, selection } from './review.ts';
+import { timeOrigin } from '../workspace/workspace.ts';
+import { census, rate, selection } from './review.ts';
 
 const POOLED = 4;
 
@@ -49,15 +47,6 @@ const spectrumOption = computed(() => {
   );
 });
 
-const rate = resource(
-  'Binning',
-  () => {
-    const request = reviewed();
-    return request && { ...request, ...selection.value };
-  },
-  api.detector.partRate,
-  openFile,
-);
 const rateOption = computed(
   () =>
     rate.value &&

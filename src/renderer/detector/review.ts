@@ -24,3 +24,13 @@ export const health = resource(
   api.detector.health,
   openFile,
 );
+
+export const rate = resource(
+  'Binning',
+  () => {
+    const request = reviewed();
+    return request && { ...request, ...selection.value };
+  },
+  api.detector.partRate,
+  openFile,
+);

@@ -87,7 +87,7 @@ export async function lineFits({ lineKev, ...request }: Request & { lineKev: num
   });
 }
 
-/** The rate of hits in a segment, a box or a pixel, or in one depth layer of it. */
+/** The rate of hits in a segment, a box or a pixel, or in one depth layer of it, and of its coincidences with each other segment. */
 export async function partRate({ part, layer, ...request }: Request & { part: Part; layer: number | null }) {
   const { gti, events } = await calibratedEvents(request);
   const instrument = loadInstrument(request.source.instrument);
@@ -104,5 +104,12 @@ export async function partRate({ part, layer, ...request }: Request & { part: Pa
     energyKev: takeColumn(segmentColumns(events, segment).energy, rows),
     sensors: new Uint16Array(rows.length).fill(1),
   };
-  return ratePlot({ ...hits, sensorNames: [part.box], shieldMask: 0, gti }, span(gti), RATE_BINS, {}, null);
+  const coincidences = SEGMENTS.map((_, other) => {
+    const { energy } = segmentColumns(events, other);
+    return other === segment ? null : rows.filter((row) => energy[row] > 0).length / liveTime(gti);
+  });
+  return {
+    ...ratePlot({ ...hits, sensorNames: [part.box], shieldMask: 0, gti }, span(gti), RATE_BINS, {}, null),
+    coincidences,
+  };
 }
