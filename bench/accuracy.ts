@@ -12,7 +12,7 @@ type Row = ReturnType<typeof summariseScores> & { duration: number; failed: numb
 
 const BRIGHT_SETS = {
   10: ['test-10x', 'test-10x-3s', 'test-10x-100s'],
-  100: ['test-100x', 'test-100x-10s', 'test-100x-100s'],
+  100: ['test-100x', 'test-100x-10s', 'test-100x-30s', 'test-100x-100s'],
 };
 
 function evaluator({ geant4, data }: Places) {

@@ -48,31 +48,39 @@ async function window(file: string): Promise<Rows> {
     page.evaluate(
       async ([target, name, details]) => {
         const start = performance.now();
-        const Event = name === 'wheel' ? WheelEvent : KeyboardEvent;
+        const Event = name === 'wheel' ? WheelEvent : PointerEvent;
         document.querySelector(target)?.dispatchEvent(new Event(name, { bubbles: true, cancelable: true, ...details }));
         do await new Promise(requestAnimationFrame);
-        while (document.querySelector('[aria-label="Light curve"][aria-busy="true"]'));
+        while (
+          document.querySelector(
+            '[aria-label="Light curve"][aria-busy="true"], [aria-label="Duration"][aria-busy="true"]',
+          )
+        );
         return performance.now() - start;
       },
       [selector, type, init] as const,
     );
-  const repeated = async (...call: Parameters<typeof answerMs>) => {
-    const times = await Array.fromAsync(range(7), async () => {
-      const ms = await answerMs(...call);
+  const repeated = async (selector: string, type: string, init: (step: number) => object) => {
+    const times = await Array.fromAsync(range(7), async (step) => {
+      const ms = await answerMs(selector, type, init(step));
       await settled(page);
       return ms;
     });
     return median(times);
   };
-  const zoomMs = await repeated('[aria-label="Time axis"]', 'wheel', { deltaY: -5, clientX: 400 });
+  const zoomMs = await repeated('[aria-label="Time axis"]', 'wheel', () => ({ deltaY: -5, clientX: 400 }));
   await page.getByRole('button', { name: 'Fit burst' }).click();
   await settled(page);
-  const dragMs = await repeated('[aria-label="Source stop"]', 'keydown', { key: 'ArrowRight' });
+  const handle = page.getByRole('slider', { name: 'Source stop' });
+  const { x = 0, y = 0 } = (await handle.boundingBox()) ?? {};
+  await handle.hover();
+  await page.mouse.down();
+  const dragMs = await repeated('body', 'pointermove', (step) => ({ clientX: x + 10 + 3 * step, clientY: y }));
   await close();
   return [
     ['window, 10 million events: open, to the position', openedMs],
     ['window, 10 million events: zoom, with all of them in view', zoomMs],
-    ['window, 10 million events: move the source window', dragMs],
+    ['window, 10 million events: drag the source window, to the new T90', dragMs],
   ];
 }
 

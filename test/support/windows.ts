@@ -17,6 +17,8 @@ export interface Workstation {
 function watched(page: Page) {
   const errors: string[] = [];
   page.setDefaultTimeout(30_000);
+  // Intercepting file dialogs takes a moment to start, so it stays on throughout.
+  page.on('filechooser', () => undefined);
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => {
     if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))

@@ -68,7 +68,7 @@ export function chartOption(x: Axis, y: Axis, series: object[], more: object = {
     textStyle: { fontFamily: 'system-ui, sans-serif' },
     grid: { ...GRID, outerBoundsMode: 'none' },
     legend: {
-      top: 0,
+      top: 3,
       padding: 1,
       right: GRID.right,
       itemWidth: 14,

@@ -20,6 +20,10 @@ export const TOLERATED_MISFIT = 1.35;
 /** The variances, and the brightness in the sharp terms, are fitted to the same counts and then taken as known. Set on Geant4 bursts. */
 const PLUG_IN_ALLOWANCE = 0.95;
 
+/** Beyond this fluence, in photons/cm², the rates' errors are all the response's, and shared between cells. */
+const BRIGHT_FLUENCE = 1000;
+const BRIGHT_POWER = 0.15;
+
 /** A stretch of a burst during which the instrument holds still. */
 export interface Stare {
   events: EventList;
@@ -38,6 +42,7 @@ export class StareLikelihood {
   private readonly cones: ConeTerm;
   private readonly pattern: PatternTerm;
   private readonly tempering: number;
+  private readonly brightTempering: number;
 
   constructor(response: Response, { events, gti, measured, quiet, live }: Stare, allowed: (toward: Toward) => boolean) {
     this.weights = timeWeights(measured, gti, quiet);
@@ -55,10 +60,11 @@ export class StareLikelihood {
     this.pattern = new PatternTerm(response, on, background, this.fit, live);
     // What the cells' scatter leaves unexplained is correlated between them, so it counts for more than its χ².
     this.tempering = Math.min(1, TOLERATED_MISFIT / this.fit.misfit) ** 2;
+    this.brightTempering = Math.min(1, BRIGHT_FLUENCE / this.fit.spectrum.meanFluence) ** BRIGHT_POWER;
   }
 
   broad(toward: Toward): number {
-    return PLUG_IN_ALLOWANCE * this.tempering * this.rates(toward);
+    return PLUG_IN_ALLOWANCE * this.tempering * this.brightTempering * this.rates(toward);
   }
 
   sharp(toward: Toward): number {
