@@ -27,5 +27,5 @@ one test-100x --seed 9005 --durations 1 3 --flux 100 --pool 400
 one test-10x-3s --seed 9006 --durations 3 --flux 10 --pool 400
 parts test-100x-10s 9100 4 --durations 10 --flux 100 --runs 50
 parts test-10x-100s 9200 4 --durations 100 --flux 10 --runs 50
-parts test-100x-30s 9400 4 --durations 30 --flux 100 --runs 25
+parts test-100x-30s 9402 2 --durations 30 --flux 100 --runs 25
 parts test-100x-100s 9300 8 --durations 100 --flux 100 --runs 5
