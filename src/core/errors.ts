@@ -8,7 +8,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** The error with the file's name in front, if it is about the input. */
-export function aboutFile(name: string, error: unknown): unknown {
+function aboutFile(name: string, error: unknown): unknown {
   return error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
 }
 
@@ -18,4 +18,11 @@ export function inFile<T>(name: string, work: () => T): T {
   } catch (error) {
     throw aboutFile(name, error);
   }
+}
+
+/** For a promise's `catch`: it names the file in the error, as `inFile` does. */
+export function blameFile(name: string): (error: unknown) => never {
+  return (error) => {
+    throw aboutFile(name, error);
+  };
 }

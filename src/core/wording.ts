@@ -1,9 +1,10 @@
 import type { Localization } from './localization/localization.ts';
+import { clamp } from './math/arrays.ts';
 
 /** A value and its error, with the error to two figures and the value to match. */
 export function withError(value: number, error: number | null): string {
   if (!error || !Number.isFinite(error)) return value.toPrecision(3);
-  const decimals = Math.min(6, Math.max(0, 1 - Math.floor(Math.log10(error))));
+  const decimals = clamp(1 - Math.floor(Math.log10(error)), 0, 6);
   return `${value.toFixed(decimals).replace('-', '−')} ± ${error.toFixed(decimals)}`;
 }
 

@@ -1,4 +1,4 @@
-import { argMax, linearSpace, logSpace, lowerBound, sum } from '../math/arrays.ts';
+import { argMax, clamp, linearSpace, logSpace, lowerBound, sum } from '../math/arrays.ts';
 import { fitLinear } from '../math/least-squares.ts';
 import { normalisedExp } from '../math/statistics.ts';
 import { CENSUS_EDGES_KEV } from './census.ts';
@@ -40,7 +40,7 @@ function binsAround(centreKev: number, sigmaKev: number): number[] {
 
 /** Fits a calibration line near `lineKev`, whose FWHM should be about `expectedFwhm` of it. Null if there is none. */
 export function fitLine(spectrum: Float64Array, lineKev: number, expectedFwhm: number): LineFit | null {
-  const share = Math.min(0.15, Math.max(0.012, expectedFwhm / FWHM_PER_SIGMA));
+  const share = clamp(expectedFwhm / FWHM_PER_SIGMA, 0.012, 0.15);
   const strengths = SEARCHED_GAINS.map((gain) => {
     const fit = fitPeak(
       spectrum,

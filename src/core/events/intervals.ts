@@ -13,6 +13,11 @@ export function widened([start, stop]: Interval, margin: number): Interval {
   return [start - margin, stop + margin];
 }
 
+export function evenParts(interval: Interval, count: number): Interval[] {
+  const edge = (i: number) => interval[0] + (i * width(interval)) / count;
+  return Array.from({ length: count }, (_, i) => [edge(i), edge(i + 1)]);
+}
+
 export function overlaps(a: Interval, b: Interval): boolean {
   return a[0] < b[1] && b[0] < a[1];
 }

@@ -74,3 +74,9 @@ export function centroid(image: FieldImage, floor: number): Direction<'instrumen
   const { points, weights } = brightPixels(image, floor);
   return points.length ? weightedMean(points, weights) : null;
 }
+
+/** The value of the pixel nearest to a direction, or 0 outside the image. */
+export function valueToward(image: FieldImage, toward: Direction<'instrument'>): number {
+  const [column, row] = fieldPosition(image, toward).map(Math.round);
+  return Math.min(column, row) >= 0 && Math.max(column, row) < image.size ? image.values[row * image.size + column] : 0;
+}

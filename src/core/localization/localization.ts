@@ -2,7 +2,7 @@ import type { Interval } from '../events/intervals.ts';
 import type { Earth } from '../events/observation.ts';
 import type { FieldImage } from '../imaging/field.ts';
 import type { Axes } from '../sky/attitude.ts';
-import { fromAngles, fromLonLat, type Direction } from '../sky/directions.ts';
+import { directionOf, fromLonLat, type Direction } from '../sky/directions.ts';
 import type { SkyMap } from '../sky/sky-map.ts';
 import type { ModelUse } from './method.ts';
 import type { MethodName } from './settings.ts';
@@ -53,5 +53,5 @@ export interface Localized {
 
 /** A result's position in the frame of its maps. */
 export function mapPosition({ theta, phi, ra, dec }: Pick<Localization, 'theta' | 'phi' | 'ra' | 'dec'>): Direction {
-  return ra === null || dec === null ? fromAngles({ thetaDeg: theta, phiDeg: phi }) : fromLonLat(ra, dec);
+  return ra === null || dec === null ? directionOf({ theta, phi }) : fromLonLat(ra, dec);
 }

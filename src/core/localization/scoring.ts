@@ -1,7 +1,7 @@
 import type { Interval } from '../events/intervals.ts';
 import type { TruthRow } from '../formats/truth-table.ts';
 import { mean, median, quantile } from '../math/statistics.ts';
-import { fromAngles, separationDeg } from '../sky/directions.ts';
+import { directionOf, separationDeg } from '../sky/directions.ts';
 import { CredibleRegions } from '../sky/sky-map.ts';
 import type { Localized } from './localization.ts';
 import { inMapFrame } from './visible-sky.ts';
@@ -19,9 +19,9 @@ export function trueWindow({ start, duration, t90 }: TruthRow): Interval {
 }
 
 export function score({ result, maps }: Localized, truth: TruthRow): Score {
-  const actual = fromAngles({ thetaDeg: truth.theta, phiDeg: truth.phi });
+  const actual = directionOf(truth);
   return {
-    offsetDeg: separationDeg(fromAngles({ thetaDeg: result.theta, phiDeg: result.phi }), actual),
+    offsetDeg: separationDeg(directionOf(result), actual),
     level: maps.posterior && new CredibleRegions(maps.posterior).levelAt(inMapFrame(maps, actual)),
     area90: result.area90,
   };

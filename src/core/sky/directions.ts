@@ -40,6 +40,11 @@ export function fromAngles({ thetaDeg, phiDeg }: InstrumentAngles): Direction<'i
   return fromLonLat(phiDeg, 90 - thetaDeg);
 }
 
+/** The direction that a result or a row of truth gives, in degrees. */
+export function directionOf({ theta, phi }: { theta: number; phi: number }): Direction<'instrument'> {
+  return fromAngles({ thetaDeg: theta, phiDeg: phi });
+}
+
 export function toAngles(toward: Direction<'instrument'>): InstrumentAngles {
   const [phiDeg, latitude] = toLonLat(toward);
   return { thetaDeg: 90 - latitude, phiDeg };

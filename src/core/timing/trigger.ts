@@ -1,12 +1,13 @@
 import {
+  evenParts,
+  intersection,
   middle,
   overlaps,
+  span,
   union,
   widened,
   width,
   without,
-  intersection,
-  span,
   type Interval,
 } from '../events/intervals.ts';
 import { clamp, cumulative, sum } from '../math/arrays.ts';
@@ -233,20 +234,15 @@ function scanRegion(stream: ChannelStream, region: Interval): Episode[] {
 export function findEpisodes(stream: ChannelStream): Episode[] {
   const context = LONGEST_SCALE_S + 2 * LONGEST_FLANK_S;
   return union(stream.gti, LONGEST_FLANK_S)
-    .flatMap((stretch) => {
-      const count = Math.ceil(width(stretch) / PIECE_S);
-      return Array.from({ length: count }, (_, i) => {
-        const piece: Interval = [
-          stretch[0] + (i * width(stretch)) / count,
-          stretch[0] + ((i + 1) * width(stretch)) / count,
-        ];
+    .flatMap((stretch) =>
+      evenParts(stretch, Math.ceil(width(stretch) / PIECE_S)).flatMap((piece) => {
         const region = span(intersection([widened(piece, context)], [stretch]));
         return sum(channelTotals(stream, piece)) === 0
           ? []
           : scanRegion(stream, region).filter(
               ({ interval }) => middle(interval) >= piece[0] && middle(interval) < piece[1],
             );
-      }).flat();
-    })
+      }),
+    )
     .sort((a, b) => a.interval[0] - b.interval[0]);
 }

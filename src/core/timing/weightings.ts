@@ -1,4 +1,4 @@
-import { sum, tabulate } from '../math/arrays.ts';
+import { clamp, sum, tabulate } from '../math/arrays.ts';
 import { BANDS, CHANNEL_COUNT, PLAIN_WEIGHTS } from './light-curve.ts';
 
 /** Channel weights, scaled so that a weighted sum of background has a variance equal to its mean. */
@@ -28,8 +28,7 @@ export function burstWeightings(totals: Float64Array): Weighting[] {
   if (all === 0) return [PLAIN];
   const shielded = sum(totals, BANDS.length) > 0;
   return TEMPLATES.slice(0, shielded ? undefined : 2).map(({ index, shieldShare }) => {
-    const above = (energy: number) =>
-      (Math.min(Math.max(energy, COUNTED_KEV[0]), COUNTED_KEV[1]) / COUNTED_KEV[0]) ** (index + 1);
+    const above = (energy: number) => (clamp(energy, COUNTED_KEV[0], COUNTED_KEV[1]) / COUNTED_KEV[0]) ** (index + 1);
     const raw = tabulate(CHANNEL_COUNT, (channel) => {
       const [low, high] = BANDS[channel % BANDS.length];
       const signal = (above(low) - above(high)) * (channel < BANDS.length ? 1 - shieldShare : shieldShare);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { aboutFile, InputError } from '../../core/errors.ts';
+import { blameFile, InputError } from '../../core/errors.ts';
 import type { EventList } from '../../core/events/event-list.ts';
 import { calibrated } from '../../core/events/hit-pixels.ts';
 import { streamOf, type Observation } from '../../core/events/observation.ts';
@@ -52,11 +52,7 @@ async function readOne(path: string, source: Source): Promise<OpenFile> {
 
 async function readSource(source: Source): Promise<OpenFile> {
   const { observation: first, columns } = await readOne(source.file, source);
-  const others = await Array.fromAsync(source.combinedWith, (path) =>
-    readOne(path, source).catch((error: unknown) => {
-      throw aboutFile(path, error);
-    }),
-  );
+  const others = await Array.fromAsync(source.combinedWith, (path) => readOne(path, source).catch(blameFile(path)));
   const observation = others.length ? combineDetectors([first, ...others.map((other) => other.observation)]) : first;
   const pointing = source.attitude === null ? observation.pointing : parseFile(source.attitude, readAttitudeFile);
   return { observation: { ...observation, pointing }, columns };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { mappingSchema } from '../../core/formats/tables/mapping.ts';
+import { calibrationSchema } from '../../core/instrument/calibration.ts';
 
 /** A file and what is needed to read it. Paths are absolute, since any process may be asked to open them. */
 export const sourceSchema = z.object({
@@ -14,3 +15,7 @@ export const sourceSchema = z.object({
 });
 
 export type Source = z.infer<typeof sourceSchema>;
+
+export const calibratedSourceSchema = z.object({ source: sourceSchema, calibration: calibrationSchema });
+
+export type CalibratedSource = z.infer<typeof calibratedSourceSchema>;

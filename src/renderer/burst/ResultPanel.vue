@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { fromAngles, separationDeg } from '../../core/sky/directions.ts';
+import { directionOf, separationDeg } from '../../core/sky/directions.ts';
 import { degrees, summaryLines } from '../../core/wording.ts';
+import { CANCELLED } from '../api/activity.ts';
 import { batseText } from '../catalog/batse.ts';
 import NumberField from '../components/NumberField.vue';
 import PlotPanel from '../components/PlotPanel.vue';
@@ -12,8 +13,9 @@ import ExportMenu from './ExportMenu.vue';
 const lines = computed(() => {
   if (!shown.value) return [];
   const { result } = shown.value;
-  const toward = ({ theta, phi }: { theta: number; phi: number }) => fromAngles({ thetaDeg: theta, phiDeg: phi });
-  const missed = truth.value && [['From the truth', degrees(separationDeg(toward(result), toward(truth.value)))]];
+  const missed = truth.value && [
+    ['From the truth', degrees(separationDeg(directionOf(result), directionOf(truth.value)))],
+  ];
   // The windows and T90 of an open file stand beside its light curve.
   return [
     ...summaryLines(result).filter(
@@ -60,7 +62,7 @@ const warnings = computed(
     </template>
     <div class="stack padded">
       <p v-if="preview.error" class="error" role="alert">
-        {{ preview.error === 'Cancelled' ? 'Cancelled.' : `No position: ${preview.error}.` }}
+        {{ preview.error === CANCELLED ? 'Cancelled.' : `No position: ${preview.error}.` }}
         <button @click="preview.reload">Try again</button>
       </p>
       <p v-else-if="!shown" class="muted">{{ absence }}</p>

@@ -1,5 +1,6 @@
 import { interpolateCividis, interpolateInferno } from 'd3-scale-chromatic';
 import { computed } from 'vue';
+import { clamp } from '../../core/math/arrays.ts';
 import { isDark } from '../workspace/preferences.ts';
 
 /** Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness. */
@@ -39,7 +40,7 @@ export function paint(
   const [pixels, table] = [new Uint32Array(image.data.buffer), new Uint32Array(colours.buffer)];
   for (let i = 0; i < pixels.length; i++) {
     const share = shareAt(i);
-    if (!Number.isNaN(share)) pixels[i] = table[Math.round(255 * Math.min(1, Math.max(0, share)))];
+    if (!Number.isNaN(share)) pixels[i] = table[Math.round(255 * clamp(share, 0, 1))];
   }
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   canvas.getContext('2d')?.putImageData(image, 0, 0);

@@ -1,3 +1,5 @@
+import { threeFigures } from '../../core/wording.ts';
+
 export interface TableColumn<Row> {
   title: string;
   /** For sorting and searching. */
@@ -31,6 +33,6 @@ export function numberColumn<Row>(
   decimals?: number,
 ): TableColumn<Row> {
   const text = (number: number | null) =>
-    number === null ? '–' : decimals === undefined ? String(Number(number.toPrecision(3))) : number.toFixed(decimals);
+    number === null || decimals === undefined ? threeFigures(number) : number.toFixed(decimals);
   return { title, value, text: (row) => text(value(row)) };
 }

@@ -2,7 +2,7 @@
 import { computed, ref, useTemplateRef } from 'vue';
 import { partText } from '../../core/detector/wording.ts';
 import { pixelOf } from '../../core/instrument/pixels.ts';
-import { range } from '../../core/math/arrays.ts';
+import { clamp, range } from '../../core/math/arrays.ts';
 import { quantile } from '../../core/math/statistics.ts';
 import { threeFigures } from '../../core/wording.ts';
 import { registerFigure, serialize } from '../components/figures.ts';
@@ -67,7 +67,7 @@ function outline({ face }: Drawn, sheet: Sheet): string | undefined {
 
 function cellUnder({ clientX, clientY, currentTarget }: MouseEvent, { columns, rows }: Face): [number, number] {
   const { left, top, width, height } = (currentTarget as Element).getBoundingClientRect();
-  const index = (share: number, count: number) => Math.min(count - 1, Math.max(0, Math.floor(share * count)));
+  const index = (share: number, count: number) => clamp(Math.floor(share * count), 0, count - 1);
   return [index((clientX - left) / width, columns), index((clientY - top) / height, rows)];
 }
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { fieldPosition, imageOf, type FieldImage } from '../../core/imaging/field.ts';
+import { imageOf, valueToward, type FieldImage } from '../../core/imaging/field.ts';
 import { mapPosition } from '../../core/localization/localization.ts';
 import { inMapFrame } from '../../core/localization/visible-sky.ts';
 import { separationDeg } from '../../core/sky/directions.ts';
@@ -36,13 +36,7 @@ const image = computed((): FieldImage | null => {
     const tileAt = tileFinder(posterior);
     return imageOf(field, (toward) => posterior.densityPerSr[tileAt(inMapFrame(maps, toward))]);
   }
-  return (
-    own &&
-    imageOf(field, (toward) => {
-      const [column, row] = fieldPosition(own, toward).map(Math.round);
-      return Math.min(column, row) >= 0 && Math.max(column, row) < own.size ? own.values[row * own.size + column] : 0;
-    })
-  );
+  return own && imageOf(field, (toward) => valueToward(own, toward));
 });
 
 const message = computed(() => {

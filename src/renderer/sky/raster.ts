@@ -1,6 +1,6 @@
 import { contours } from 'd3-contour';
 import { geoPath, geoIdentity } from 'd3-geo';
-import { fieldPosition, type FieldImage } from '../../core/imaging/field.ts';
+import { valueToward, type FieldImage } from '../../core/imaging/field.ts';
 import { maximum } from '../../core/math/arrays.ts';
 import { fromIcrs, type Axes } from '../../core/sky/attitude.ts';
 import { CredibleRegions, tileFinder, type SkyMap } from '../../core/sky/sky-map.ts';
@@ -25,14 +25,7 @@ export function probabilitySurface(map: SkyMap): Required<Surface> {
 
 export function imageSurface(image: FieldImage, axes: Axes): Surface {
   const peak = maximum(image.values) || 1;
-  return {
-    shareAt(place) {
-      const [column, row] = fieldPosition(image, fromIcrs(axes, place)).map(Math.round);
-      return Math.min(column, row) >= 0 && Math.max(column, row) < image.size
-        ? image.values[row * image.size + column] / peak
-        : 0;
-    },
-  };
+  return { shareAt: (place) => valueToward(image, fromIcrs(axes, place)) / peak };
 }
 
 /** The places under a grid of screen points. Maps are sampled and contoured here, so the sky's seam and poles don't matter. */

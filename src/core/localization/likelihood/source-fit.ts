@@ -81,14 +81,18 @@ function rescaledBackground({ cells, counts, background, liveShare }: CellData, 
 }
 
 /** How far each cell's area bends between the grid's nodes near a direction, which bounds the error of interpolating it. */
-function interpolationError(response: Response, toward: Toward, weights: Float64Array): Float64Array {
+function interpolationError(
+  response: Response,
+  toward: Toward,
+  weights: Float64Array,
+  centre: Float64Array,
+): Float64Array {
   const step = (Math.abs(toward[0]) + Math.abs(toward[1]) + Math.abs(toward[2])) / response.rates.grid.steps;
   const areasAt = (axis: number, steps: number) =>
     combine(
       response.areasToward(direction(vec3((k) => toward[k] + (k === axis ? steps * step : 0)))).byEnergy,
       weights,
     );
-  const centre = areasAt(0, 0);
   const bends = range(3).map((axis) => combine([areasAt(axis, -1), centre, areasAt(axis, 1)], [1, -2, 1]));
   return centre.map((_, cell) => RESPONSE_ERROR.ofBend * Math.hypot(bends[0][cell], bends[1][cell], bends[2][cell]));
 }
@@ -96,9 +100,10 @@ function interpolationError(response: Response, toward: Toward, weights: Float64
 function fitAt(response: Response, data: CellData, earlier: Metric, toward: Toward): SourceFit {
   const { byEnergy, simulatedFluence } = response.areasToward(toward);
   const { weights, meanFluence } = fitSpectrum(earlier, byEnergy);
-  const signal = combine(byEnergy, weights).map((area, cell) => area * meanFluence * data.liveShare[cell]);
+  const areas = combine(byEnergy, weights);
+  const signal = areas.map((area, cell) => area * meanFluence * data.liveShare[cell]);
   const background = rescaledBackground(data, signal);
-  const bend = interpolationError(response, toward, weights);
+  const bend = interpolationError(response, toward, weights, areas);
   const variance = signal.map((each, cell) => {
     const relative = data.cells[cell].band === 0 ? RESPONSE_ERROR.softest : RESPONSE_ERROR.usual;
     const systematic =

@@ -1,14 +1,15 @@
 import { InputError } from '../../errors.ts';
 import type { EventList } from '../../events/event-list.ts';
-import { intersection, liveTime, middle, width, type Interval } from '../../events/intervals.ts';
+import { evenParts, intersection, liveTime, middle, type Interval } from '../../events/intervals.ts';
 import { energyFactors } from '../../instrument/calibration.ts';
-import { cumulative, lowerBound, maximum, range, sum } from '../../math/arrays.ts';
+import { clamp, cumulative, lowerBound, maximum, range, sum } from '../../math/arrays.ts';
 import { adaptiveMap } from '../../sky/adaptive-map.ts';
 import { axesAt, turnDeg, type Axes } from '../../sky/attitude.ts';
 import { direction, type Direction, type Frame } from '../../sky/directions.ts';
 import { CredibleRegions, type SkyMap } from '../../sky/sky-map.ts';
 import { measureWindow } from '../../timing/bursts.ts';
 import { silentBoxes } from '../likelihood/silent-boxes.ts';
+import { SURVEY_STRIDE } from '../likelihood/source-fit.ts';
 import { fitSpectrum } from '../likelihood/spectrum-fit.ts';
 import { summariseSpectrum } from '../likelihood/spectrum-summary.ts';
 import { StareLikelihood, TOLERATED_MISFIT } from '../likelihood/stare.ts';
@@ -39,20 +40,17 @@ interface PointedStare {
 }
 
 function stareWindows({ observation: { pointing, gti }, window }: Target): Interval[] {
-  const cut = (count: number) =>
-    range(count).map((i): Interval => [
-      window[0] + (i * width(window)) / count,
-      window[0] + ((i + 1) * width(window)) / count,
-    ]);
   const turn = pointing
-    ? sum(cut(MOST_STARES).map(([start, stop]) => turnDeg(axesAt(pointing, start), axesAt(pointing, stop))))
+    ? sum(
+        evenParts(window, MOST_STARES).map(([start, stop]) => turnDeg(axesAt(pointing, start), axesAt(pointing, stop))),
+      )
     : 0;
   if (turn > 4 * MOST_STARES * STARE_TURN_DEG) {
     throw new InputError(
       `the instrument turns by ${turn.toFixed(0)}° during the window, which is too far to follow; give a shorter window`,
     );
   }
-  return cut(Math.max(1, Math.min(MOST_STARES, Math.ceil(turn / STARE_TURN_DEG)))).filter(
+  return evenParts(window, clamp(Math.ceil(turn / STARE_TURN_DEG), 1, MOST_STARES)).filter(
     (part) => liveTime(intersection(gti, [part])) > 0,
   );
 }
@@ -99,7 +97,7 @@ function warningsFor(
   const { grid } = response.rates;
   const share = visibleShare(target);
   const hidden = grid
-    .nodes(4)
+    .nodes(SURVEY_STRIDE)
     .map((node) => inMapFrame(target, direction(grid.point(node))))
     .filter((toward) => share(toward, 0.1) === 0);
   if (hidden.some((toward) => broad(toward) > broad(best) + CONTRADICTION)) {

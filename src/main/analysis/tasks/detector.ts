@@ -1,34 +1,29 @@
 import { addSpectra, takeCensus, type Census } from '../../../core/detector/census.ts';
 import { checkHealth } from '../../../core/detector/health.ts';
 import { fitLine } from '../../../core/detector/line-fit.ts';
-import { aboutFile } from '../../../core/errors.ts';
+import { blameFile } from '../../../core/errors.ts';
 import { rowsWhere, segmentColumns, takeColumn } from '../../../core/events/event-list.ts';
 import { hitPixels } from '../../../core/events/hit-pixels.ts';
 import { liveTime, span, without } from '../../../core/events/intervals.ts';
-import { pixelRanges, type Calibration, type Part } from '../../../core/instrument/calibration.ts';
+import { pixelRanges, type Part } from '../../../core/instrument/calibration.ts';
 import { pixelTable } from '../../../core/instrument/pixels.ts';
 import { SEGMENTS } from '../../../core/instrument/segments.ts';
 import { ratePlot } from '../../../core/timing/plots.ts';
 import { loadInstrument } from '../instruments.ts';
 import { loadChannels, loadTimed } from '../open-files.ts';
-import { sourceSchema, type Source } from '../source.ts';
+import { sourceSchema, type CalibratedSource } from '../source.ts';
 import type { TaskContext } from './context.ts';
-
-interface Request {
-  source: Source;
-  calibration: Calibration;
-}
 
 const RATE_BINS = 150;
 
-async function calibratedEvents({ source, calibration }: Request) {
+async function calibratedEvents({ source, calibration }: CalibratedSource) {
   const raw = await loadChannels(source);
   const timed = await loadTimed(source, calibration);
   return { timed, gti: raw.gti, events: timed.observation.events ?? raw.events };
 }
 
 /** A burst lights some pixels far more than their neighbours, so it is left out unless that leaves too little. */
-async function quietCensus(request: Request): Promise<Census> {
+async function quietCensus(request: CalibratedSource): Promise<Census> {
   const { timed, gti, events } = await calibratedEvents(request);
   const quiet = without(
     gti,
@@ -43,7 +38,7 @@ async function quietCensus(request: Request): Promise<Census> {
 
 /** What a calibration masks is known, so it is not reported again. */
 export async function health(
-  { source, calibration, reference }: Request & { reference: string | null },
+  { source, calibration, reference }: CalibratedSource & { reference: string | null },
   { checkpoint }: TaskContext,
 ) {
   const instrument = loadInstrument(source.instrument);
@@ -54,9 +49,7 @@ export async function health(
       : await quietCensus({
           source: sourceSchema.parse({ file: reference, instrument: source.instrument }),
           calibration: { ...calibration, gains: [] },
-        }).catch((error: unknown) => {
-          throw aboutFile(`the reference ${reference}`, error);
-        });
+        }).catch(blameFile(`the reference ${reference}`));
   const census = await quietCensus({ source, calibration });
   await checkpoint('Comparing pixels and modules');
   const masked = calibration.masks.flatMap((part) => pixelRanges(instrument, part));
@@ -69,7 +62,7 @@ export async function health(
 }
 
 /** The whole file's counts, with the geometry to draw them on. */
-export async function census(request: Request, { checkpoint }: TaskContext) {
+export async function census(request: CalibratedSource, { checkpoint }: TaskContext) {
   await checkpoint('Counting hits');
   const { gti, events } = await calibratedEvents(request);
   const instrument = loadInstrument(request.source.instrument);
@@ -77,7 +70,7 @@ export async function census(request: Request, { checkpoint }: TaskContext) {
 }
 
 /** A calibration line's gain and resolution in each module; null where it isn't seen. */
-export async function lineFits({ lineKev, ...request }: Request & { lineKev: number }, context: TaskContext) {
+export async function lineFits({ lineKev, ...request }: CalibratedSource & { lineKev: number }, context: TaskContext) {
   const { boxes, spectra } = await census(request, context);
   const { segments } = loadInstrument(request.source.instrument).spec;
   return boxes.flatMap(({ name, segment }, index) => {
@@ -88,7 +81,7 @@ export async function lineFits({ lineKev, ...request }: Request & { lineKev: num
 }
 
 /** The rate of hits in a segment, a box or a pixel, or in one depth layer of it, and of its coincidences with each other segment. */
-export async function partRate({ part, layer, ...request }: Request & { part: Part; layer: number | null }) {
+export async function partRate({ part, layer, ...request }: CalibratedSource & { part: Part; layer: number | null }) {
   const { gti, events } = await calibratedEvents(request);
   const instrument = loadInstrument(request.source.instrument);
   const ranges = pixelRanges(instrument, part);

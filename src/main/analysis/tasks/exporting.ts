@@ -1,4 +1,4 @@
-import { aboutFile, InputError } from '../../../core/errors.ts';
+import { blameFile, InputError } from '../../../core/errors.ts';
 import { takeCones } from '../../../core/events/cone-list.ts';
 import { eventsIn, rowsWhere, takeColumn, takeRows } from '../../../core/events/event-list.ts';
 import { calibrated } from '../../../core/events/hit-pixels.ts';
@@ -15,7 +15,7 @@ import { selectCones } from '../../../core/imaging/cones.ts';
 import { mapPosition } from '../../../core/localization/localization.ts';
 import { needsChannels } from '../../../core/localization/method.ts';
 import { responseMatrix, TRUE_EDGES_KEV, vetoedSpectrum } from '../../../core/simulation/response-matrix.ts';
-import { fromAngles } from '../../../core/sky/directions.ts';
+import { directionOf } from '../../../core/sky/directions.ts';
 import { channelStream, evenEdges } from '../../../core/timing/light-curve.ts';
 import { ratesBetween } from '../../../core/timing/plots.ts';
 import type { Analysis } from '../../history/records.ts';
@@ -34,9 +34,7 @@ interface Request {
 
 /** The file as it was analysed. Products made from anything else would not match the result. */
 async function originalFile({ source, settings, provenance }: Analysis): Promise<Observation> {
-  const { observation } = await loadTimed(source, settings.calibration).catch((error: unknown) => {
-    throw aboutFile(source.file, error);
-  });
+  const { observation } = await loadTimed(source, settings.calibration).catch(blameFile(source.file));
   if ((await hashOf(source.file)) !== provenance.fileSha256)
     throw new InputError(`${source.file} has changed since it was analysed`);
   if (loadInstrument(source.instrument).fingerprint !== provenance.instrument.fingerprint)
@@ -77,10 +75,8 @@ function spectra(observation: Observation, { result, source, settings }: Analysi
   const stem = name.replace(/[^\w.+-]/g, '_').slice(0, 56);
   const instrument = loadInstrument(source.instrument);
   const select = { ...settings.calibration, gains: [] };
-  const matrix = responseMatrix(
-    loadTransport(instrument),
-    fromAngles({ thetaDeg: result.theta, phiDeg: result.phi }),
-    (each) => calibrated(each, instrument, select),
+  const matrix = responseMatrix(loadTransport(instrument), directionOf(result), (each) =>
+    calibrated(each, instrument, select),
   );
   const [on, off] = [intersection(observation.gti, [result.window]), result.background];
   const [responseFile, backgroundFile] = [`${stem}.rsp`, off.length ? `${stem}.bak` : undefined];

@@ -6,24 +6,18 @@ import { armsFor, studyArm } from '../../../core/imaging/arm-study.ts';
 import { backProjectCones } from '../../../core/imaging/compton-projection.ts';
 import { selectCones } from '../../../core/imaging/cones.ts';
 import { backProjectPinhole, pinholeFieldDeg, selectPinholeRows } from '../../../core/imaging/pinhole-projection.ts';
-import type { Calibration } from '../../../core/instrument/calibration.ts';
 import { mapPosition, type Localization } from '../../../core/localization/localization.ts';
 import { COMPTON_FIELD_DEG, conesInWindow, IMAGE_SIZE } from '../../../core/localization/methods/back-projection.ts';
 import { axesAt } from '../../../core/sky/attitude.ts';
 import { loadInstrument } from '../instruments.ts';
 import { loadTimed } from '../open-files.ts';
-import type { Source } from '../source.ts';
+import type { CalibratedSource } from '../source.ts';
 
 /** A back-projection for display rests on an even sample of at most this many cones, and a sky view draws fewer. */
 const MOST_CONES = { projected: 3000, drawn: 40 };
 
-interface Request {
-  source: Source;
-  calibration: Calibration;
-}
-
 /** The back-projections of a window that the file allows, whether or not they show a source. */
-export async function projections({ source, calibration, window }: Request & { window: Interval }) {
+export async function projections({ source, calibration, window }: CalibratedSource & { window: Interval }) {
   const { observation } = await loadTimed(source, calibration);
   if (!observation.events && !observation.cones) return null;
   const instrument = loadInstrument(source.instrument);
@@ -47,7 +41,12 @@ export async function projections({ source, calibration, window }: Request & { w
 
 export type Placed = Pick<Localization, 'window' | 'background' | 'theta' | 'phi' | 'ra' | 'dec'>;
 
-export async function armStudy({ source, calibration, result, cutDeg }: Request & { result: Placed; cutDeg: number }) {
+export async function armStudy({
+  source,
+  calibration,
+  result,
+  cutDeg,
+}: CalibratedSource & { result: Placed; cutDeg: number }) {
   const { events, cones: own, pointing, gti, whyNoImaging } = (await loadTimed(source, calibration)).observation;
   const cones = events ? selectCones(eventsIn(events, span(union([result.window, ...result.background])))) : own;
   if (!cones) throw new InputError(whyNoImaging);

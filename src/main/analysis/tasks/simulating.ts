@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { aboutFile } from '../../../core/errors.ts';
+import { blameFile } from '../../../core/errors.ts';
 import { eventsIn } from '../../../core/events/event-list.ts';
 import { encodeNativeFits } from '../../../core/formats/native-fits.ts';
 import type { TruthRow } from '../../../core/formats/truth-table.ts';
@@ -11,7 +11,7 @@ import { CellLayout } from '../../../core/localization/response/cells.ts';
 import { trueWindow } from '../../../core/localization/scoring.ts';
 import { injectBurst, simulateRun, type Run } from '../../../core/simulation/runs.ts';
 import type { Scenario } from '../../../core/simulation/scenario.ts';
-import { fromAngles } from '../../../core/sky/directions.ts';
+import { directionOf } from '../../../core/sky/directions.ts';
 import { loadInstrument, loadTransport } from '../instruments.ts';
 import { Latest } from '../latest.ts';
 import { loadChannels } from '../open-files.ts';
@@ -22,9 +22,7 @@ interface ForInstrument {
 }
 
 function nativeFile(file: string, instrument: string | null) {
-  return loadChannels(sourceSchema.parse({ file, instrument })).catch((error: unknown) => {
-    throw aboutFile(file, error);
-  });
+  return loadChannels(sourceSchema.parse({ file, instrument })).catch(blameFile(file));
 }
 
 export interface SimulationRequest extends ForInstrument {
@@ -62,12 +60,7 @@ export async function writeExamples({ instrument: named, inputs, path, from }: E
   const instrument = loadInstrument(named);
   const fromFile = (truthFile: string) => async (row: TruthRow) => {
     const { events } = await nativeFile(join(dirname(truthFile), row.file), named);
-    return encodeExample(
-      eventsIn(events, trueWindow(row)),
-      fromAngles({ thetaDeg: row.theta, phiDeg: row.phi }),
-      instrument,
-      inputs,
-    );
+    return encodeExample(eventsIn(events, trueWindow(row)), directionOf(row), instrument, inputs);
   };
   const records =
     'rows' in from

@@ -1,6 +1,5 @@
 import { InputError } from '../../../core/errors.ts';
 import type { Interval } from '../../../core/events/intervals.ts';
-import type { Calibration } from '../../../core/instrument/calibration.ts';
 import { chooseBurst } from '../../../core/localization/localize.ts';
 import { METHODS } from '../../../core/localization/methods/index.ts';
 import type { MethodName, Settings } from '../../../core/localization/settings.ts';
@@ -11,15 +10,10 @@ import { cumulativePlot, ratePlot } from '../../../core/timing/plots.ts';
 import { loadInstrument } from '../instruments.ts';
 import { Latest } from '../latest.ts';
 import { loadTimed, stampOf } from '../open-files.ts';
-import type { Source } from '../source.ts';
+import type { CalibratedSource, Source } from '../source.ts';
 import type { TaskContext } from './context.ts';
 
-interface Calibrated {
-  source: Source;
-  calibration: Calibration;
-}
-
-export async function bursts({ source, calibration, bandKev }: Calibrated & { bandKev: Interval | null }) {
+export async function bursts({ source, calibration, bandKev }: CalibratedSource & { bandKev: Interval | null }) {
   const timed = await loadTimed(source, calibration);
   const { stream, clock, warnings, timeless } = timed.observation;
   if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
@@ -27,7 +21,7 @@ export async function bursts({ source, calibration, bandKev }: Calibrated & { ba
 }
 
 /** What the window shows when a file opens. */
-export async function overview({ source, calibration }: Calibrated, { checkpoint }: TaskContext) {
+export async function overview({ source, calibration }: CalibratedSource, { checkpoint }: TaskContext) {
   await checkpoint('Reading the file');
   const timed = await loadTimed(source, calibration);
   const { observation } = timed;
@@ -56,7 +50,7 @@ export async function overview({ source, calibration }: Calibrated, { checkpoint
 
 const selections = new Latest<ChannelStream>();
 
-export interface CurveRequest extends Calibrated {
+export interface CurveRequest extends CalibratedSource {
   view: Interval;
   bins: number;
   selection: Selection;

@@ -1,22 +1,20 @@
 import { z } from 'zod';
-import { calibrationSchema } from '../../../core/instrument/calibration.ts';
 import { intervalSchema, settingsSchema } from '../../../core/localization/settings.ts';
-import { sourceSchema } from '../../analysis/source.ts';
+import { calibratedSourceSchema, sourceSchema } from '../../analysis/source.ts';
 import { History } from '../../history/history.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { procedure, task } from '../procedure.ts';
 
-const calibrated = z.object({ source: sourceSchema, calibration: calibrationSchema });
 const configured = z.object({ source: sourceSchema, settings: settingsSchema });
 const windows = z.object({ window: intervalSchema, background: z.array(intervalSchema) });
 const angle = z.number().nullable();
 
 export const analysis = {
   unexplainedColumns: task('unexplainedColumns', z.object({ source: sourceSchema })),
-  overview: task('overview', calibrated),
+  overview: task('overview', calibratedSourceSchema),
   curve: task(
     'curve',
-    calibrated.extend({
+    calibratedSourceSchema.extend({
       view: intervalSchema,
       bins: z.int().min(10).max(2000),
       selection: z.object({ bandKev: intervalSchema.nullable(), sensorMask: z.int() }),
@@ -24,10 +22,10 @@ export const analysis = {
     }),
   ),
   measure: task('measure', configured),
-  projections: task('projections', calibrated.extend({ window: intervalSchema })),
+  projections: task('projections', calibratedSourceSchema.extend({ window: intervalSchema })),
   armStudy: task(
     'armStudy',
-    calibrated.extend({
+    calibratedSourceSchema.extend({
       cutDeg: z.number().positive(),
       result: windows.extend({ theta: z.number(), phi: z.number(), ra: angle, dec: angle }),
     }),

@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import { aboutFile } from '../../../core/errors.ts';
+import { blameFile } from '../../../core/errors.ts';
 import { batseCatalog, downloadBatse, importBatse } from '../../history/batse.ts';
 import { nothing, procedure } from '../procedure.ts';
 
 export const catalog = {
   bursts: procedure(nothing, (_, { store }) => batseCatalog(store)),
   import: procedure(z.string(), async (file, { store, batchAnalyst, job }) => {
-    const rows = await batchAnalyst.run('batseRows', { file }, job).catch((error: unknown) => {
-      throw aboutFile(file, error);
-    });
+    const rows = await batchAnalyst.run('batseRows', { file }, job).catch(blameFile(file));
     importBatse(store, rows);
   }),
   download: procedure(nothing, (_, { store, batchAnalyst, job }) => downloadBatse(store, batchAnalyst, job.signal)),
