@@ -29,7 +29,7 @@ export async function peers(): Promise<void> {
   const timing = timingStreams(stream);
   const events = eventsIn(all, findBursts(timing)[0].window);
   const [cones, instrument] = [selectCones(events), loadInstrument(null)];
-  const model = chooseModel(listModels(), instrument, null, 100, 100);
+  const model = chooseModel(listModels(), 'comptonunet', instrument, null, 100, 100);
   const inputs = networkInputs(events, instrument, model.inputs);
 
   const ours: [string, string, number][] = [

@@ -57,6 +57,14 @@ const TASKS = {
     build();
     run(python(), [join(ROOT, 'training', 'train.py'), ...args], { cwd: process.env.INIT_CWD ?? ROOT });
   },
+  study(args) {
+    build();
+    const env = { ...process.env, BURSTLAB_PYTHON: python() };
+    run(process.execPath, [join(ROOT, 'bench', 'study', 'index.ts'), ...args], {
+      cwd: process.env.INIT_CWD ?? ROOT,
+      env,
+    });
+  },
   bench(args) {
     withWindows([join(ROOT, 'bench', 'index.ts'), ...args]);
   },

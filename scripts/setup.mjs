@@ -75,7 +75,7 @@ function environment(name, packages) {
 /** For training, and for the independent programs that judge the tests. */
 export function python() {
   const torch = onPath('nvidia-smi') ? 'pytorch-gpu' : 'pytorch-cpu';
-  const judges = ['astropy-base', 'healpy', 'matplotlib-base', 'h5py', 'uproot', 'xraylib'];
+  const judges = ['astropy-base', 'healpy', 'matplotlib-base', 'h5py', 'uproot', 'xraylib', 'scikit-image'];
   const packages = ['python=3.12', `${torch}=2.10`, 'onnx', 'onnxscript', 'numpy', ...judges, 'pytest', 'ruff', 'mypy'];
   return join(environment('python', packages), 'python');
 }

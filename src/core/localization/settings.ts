@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { calibrationSchema, NO_CALIBRATION } from '../instrument/calibration.ts';
 
-export const METHOD_NAMES = ['likelihood', 'comptonunet', 'bp-compton', 'bp-pinhole'] as const;
+export const NETWORK_NAMES = ['comptonunet', 'unet', 'comptonnet'] as const;
+export type NetworkName = (typeof NETWORK_NAMES)[number];
+
+export const METHOD_NAMES = ['likelihood', ...NETWORK_NAMES, 'bp-compton', 'bp-pinhole'] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 
 export const intervalSchema = z

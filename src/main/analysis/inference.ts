@@ -27,6 +27,8 @@ export async function runOn(
   model: Model,
   { images, events }: NetworkInputs,
 ): Promise<Float32Array> {
+  // Left alone, the runtime makes a device ID and reports each model and run to its maker.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
   const { InferenceSession, Tensor } = await import('onnxruntime-node');
   const key = `${provider} ${model.sha256}`;
   const options = { logSeverityLevel: 4, intraOpNumThreads: Number(process.env.BURSTLAB_THREADS ?? 0) } as const;

@@ -1,13 +1,15 @@
 import type { Method } from '../method.ts';
 import type { MethodName } from '../settings.ts';
 import { comptonProjection, pinholeProjection } from './back-projection.ts';
-import { comptonUNet } from './comptonunet.ts';
 import { likelihood } from './likelihood.ts';
+import { network } from './network.ts';
 
 /** The most accurate first. */
 export const METHODS: Record<MethodName, Method> = {
   likelihood,
-  comptonunet: comptonUNet,
+  comptonunet: network('comptonunet', 'ComptonUNet'),
+  unet: network('unet', 'Unet'),
+  comptonnet: network('comptonnet', 'ComptonNet'),
   'bp-pinhole': pinholeProjection,
   'bp-compton': comptonProjection,
 };

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { InputError } from '../../errors.ts';
 import type { Instrument } from '../../instrument/instrument.ts';
+import { NETWORK_NAMES, type NetworkName } from '../settings.ts';
 
 /** The JSON file beside each model's weights. */
 export const modelCardSchema = z.object({
-  method: z.literal('comptonunet'),
+  method: z.enum(NETWORK_NAMES),
   durationS: z.number().positive(),
   flux: z.number().positive(),
   fieldOfViewDeg: z.number().positive().max(180),
@@ -38,18 +39,19 @@ function distance(model: Model, durationS: number, fluence: number): number {
 /** The model trained on the conditions nearest to a burst's (section IV.6 of the paper), or the one named. */
 export function chooseModel(
   bank: Model[],
+  method: NetworkName,
   instrument: Instrument,
   name: string | null,
   durationS: number,
   fluence: number,
 ): Model {
-  const named = bank.filter((model) => name === null || model.name === name);
+  const named = bank.filter((model) => model.method === method && (name === null || model.name === name));
   if (named.length === 0)
-    throw new InputError(name === null ? 'the model bank is empty' : `the bank has no model named "${name}"`);
+    throw new InputError(`the bank has no ${method} model${name === null ? '' : ` named "${name}"`}`);
   const fitting = named.filter((model) => model.instrument === instrument.fingerprint);
   if (fitting.length === 0) {
     throw new InputError(
-      `${name ?? 'every model in the bank'} was trained for another instrument than "${instrument.spec.name}"; train one for it`,
+      `${name ?? `every ${method} model in the bank`} was trained for another instrument than "${instrument.spec.name}"; train one for it`,
     );
   }
   return fitting.reduce((a, b) => (distance(b, durationS, fluence) < distance(a, durationS, fluence) ? b : a));
