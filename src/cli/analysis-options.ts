@@ -9,7 +9,17 @@ import { validated } from '../core/validation.ts';
 import { sourceSchema, type Source } from '../main/analysis/source.ts';
 import { Store } from '../main/history/database.ts';
 import { savedCalibrations } from '../main/history/documents.ts';
-import { angle, instrumentOption, jsonOption, mapping, part, path, several, threadsOption } from './options.ts';
+import {
+  angle,
+  instrumentOption,
+  interval,
+  jsonOption,
+  mapping,
+  part,
+  path,
+  several,
+  threadsOption,
+} from './options.ts';
 
 export interface ReadingOptions {
   json?: boolean;
@@ -17,6 +27,7 @@ export interface ReadingOptions {
   instrument?: string;
   attitude?: string;
   columns?: Mapping;
+  range?: Interval;
   calibration?: string;
   mask?: Part[];
 }
@@ -31,14 +42,15 @@ export function withReadingOptions(command: Command): Command {
       "what a table's columns are, as ROLE=COLUMN:UNIT,...; kept for tables like it",
       mapping,
     )
+    .option('--range <start:stop>', 'read only these times of a native FITS or text file', interval)
     .option('--calibration <name>', 'apply a saved calibration')
     .option('--mask <part>', 'leave out a segment, a box, or a pixel as BOX:I,J,K (repeatable)', several(part))
     .addOption(threadsOption())
     .addOption(jsonOption());
 }
 
-export function sourceOf(file: string, { instrument, attitude, columns }: ReadingOptions): Source {
-  return sourceSchema.parse({ file: resolve(file), instrument, attitude, columns });
+export function sourceOf(file: string, { instrument, attitude, columns, range }: ReadingOptions): Source {
+  return sourceSchema.parse({ file: resolve(file), instrument, attitude, columns, range });
 }
 
 export function calibrationOf({ calibration: name, mask = [] }: ReadingOptions): Calibration {

@@ -1,5 +1,7 @@
+import { existsSync, statSync } from 'node:fs';
 import { SingleBar } from 'cli-progress';
 import { messageOf } from '../core/errors.ts';
+import { sum } from '../core/math/arrays.ts';
 import type { Analyst } from '../main/analysis/analyst.ts';
 import { inParallel } from '../main/analysis/pool.ts';
 
@@ -42,8 +44,15 @@ export interface Report {
   warnings: string[];
 }
 
-/** Starting a second process costs about as much as this many small files. */
-const FILES_WORTH_A_POOL = 4;
+/** Starting a second process costs about as much as this many small files, or this many bytes of large ones. */
+const WORTH_A_POOL = { files: 4, bytes: 1e8 };
+
+function isWorthAPool(files: string[]): boolean {
+  return (
+    files.length >= WORTH_A_POOL.files ||
+    sum(files.filter(existsSync).map((file) => statSync(file).size)) >= WORTH_A_POOL.bytes
+  );
+}
 
 /** Analyses files in parallel and reports them in order. A file that fails is reported as such, and the others go on. */
 export async function reportFiles<T>(
@@ -54,7 +63,7 @@ export async function reportFiles<T>(
 ): Promise<void> {
   await inParallel(
     files,
-    threads ?? (files.length < FILES_WORTH_A_POOL ? 1 : undefined),
+    threads ?? (isWorthAPool(files) ? undefined : 1),
     (file, analyst) =>
       analyse(file, analyst).then(
         (output) => ({ output }),

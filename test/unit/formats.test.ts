@@ -2,10 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { emptyEvents } from '../../src/core/events/event-list.ts';
 import { readAttitudeFile } from '../../src/core/formats/attitude-table.ts';
 import { bytesSource } from '../../src/core/formats/byte-source.ts';
 import { formatCsv } from '../../src/core/formats/csv-writer.ts';
 import { encodeNativeFits } from '../../src/core/formats/native-fits.ts';
+import { readPlainNumbers } from '../../src/core/formats/tables/plain-numbers.ts';
+import { linesOf } from '../../src/core/formats/tables/text-lines.ts';
+import { linearSpace, range } from '../../src/core/math/arrays.ts';
+import { Random } from '../../src/core/math/random.ts';
 import { axesAt } from '../../src/core/sky/attitude.ts';
 import { toUtc } from '../../src/core/sky/clock.ts';
 import { fromLonLat, separationDeg } from '../../src/core/sky/directions.ts';
@@ -75,6 +80,54 @@ describe('native events', () => {
   ])('are refused with "%s"', async (message, damage) => {
     await expect(read(written('bad', damage(readFileSync(join(folder, 'plain.fits')))))).rejects.toThrow(message);
   });
+});
+
+describe('the values of FITS channels', () => {
+  const withValue = (channel: number, value: number) => {
+    const events = { ...emptyEvents(9000), time: linearSpace(0, 1, 9000) };
+    events.channels[channel][8000] = value;
+    const nothing = { clock: null, pointing: null, earth: null, simulated: false };
+    return written('values.fits', encodeNativeFits(events, { ...nothing, gti: [[0, 1]] }));
+  };
+
+  it.each([
+    [0, -1, 'FRONT_E is -1'],
+    [4, Infinity, 'REAR_E is Infinity'],
+    [5, NaN, 'REAR_X is NaN'],
+    [10, -2e30, 'SIDE_Y is -2'],
+    [15, 2e30, 'BGO_Z is 2'],
+  ])('are refused where channel %i holds %d', async (channel, value, message) => {
+    await expect(read(withValue(channel, value))).rejects.toThrow(new RegExp(`${message}.* in event 8001;`));
+  });
+
+  it.each([-0, 2 ** 99.5])('may be %d', async (value) => {
+    expect((await read(withValue(0, value))).events!.channels[0][8000]).toBe(Math.fround(value));
+  });
+});
+
+describe('text read in pieces', () => {
+  it.each(['\n', '\r\n', '\r'])('has the same lines wherever %j or a character meets a seam', (end) => {
+    for (const shift of range(8)) {
+      const lines = ['x'.repeat(shift), ...range(40_000).map((i) => (i % 3 ? 'µs' : '')), 'last'];
+      expect([...linesOf(bytesSource(Buffer.from(lines.join(end))), 0)].join('|')).toBe(lines.join('|'));
+    }
+  });
+
+  it('has the numbers that the language would parse', () => {
+    const random = new Random('digits');
+    const cells = range(20_000).map((i) => (random.normal() * 10 ** (i % 9)).toFixed(i % 19));
+    cells.push('-0', '5.', '.5', '+3', ' 7 ', '1e-3');
+    const values = new Float64Array(cells.length);
+    expect(readPlainNumbers(cells.join(';'), ';', values)).toBe(true);
+    expect([...values]).toEqual(cells.map(Number));
+  });
+
+  it.each(['1', '1,', '1,2,3', '1,-', '1,.', '1, ', '1,2.3.4', '1,2-3', '1,1e999'])(
+    'leaves %j to the careful reader',
+    (line) => {
+      expect(readPlainNumbers(line, ',', new Float64Array(2))).toBe(false);
+    },
+  );
 });
 
 describe('CSV as people save it', () => {

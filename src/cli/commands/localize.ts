@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
+import { span, union } from '../../core/events/intervals.ts';
 import { writeAtomically } from '../../core/formats/write-file.ts';
+import { neighbourhood } from '../../core/timing/bursts.ts';
 import { summaryLines } from '../../core/wording.ts';
 import { Store } from '../../main/history/database.ts';
 import { History } from '../../main/history/history.ts';
@@ -55,12 +57,14 @@ export const localize = withMethodOptions(new Command('localize'))
   .addOption(overwriteOption())
   .action(async (files: string[], options: Options) => {
     const settings = settingsOf(options);
+    const given = [...(options.window ? [neighbourhood(options.window)] : []), ...(options.background ?? [])];
+    const needed = given.length ? span(union(given)) : undefined;
     const history = options.history ? new History(new Store()) : null;
     const writeMap = mapWriter(options);
     await reportFiles(
       files,
       options,
-      (file, analyst) => analyst.run('localize', { source: sourceOf(file, options), settings }),
+      (file, analyst) => analyst.run('localize', { source: { ...sourceOf(file, options), needed }, settings }),
       (analysis) => {
         if (!analysis) return { fields: { detected: false }, text: 'no burst', warnings: [] };
         const { result } = analysis;

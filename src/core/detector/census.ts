@@ -1,6 +1,6 @@
 import { eventsIn, segmentColumns, segmentMasks, type EventList } from '../events/event-list.ts';
 import { hitPixels } from '../events/hit-pixels.ts';
-import { liveTime, type Interval } from '../events/intervals.ts';
+import { width, type Interval } from '../events/intervals.ts';
 import type { Instrument } from '../instrument/instrument.ts';
 import { pixelTable } from '../instrument/pixels.ts';
 import { SEGMENTS } from '../instrument/segments.ts';
@@ -20,7 +20,7 @@ export interface Census {
   byMask: Float64Array;
 }
 
-export function takeCensus(all: EventList, intervals: Interval[], instrument: Instrument): Census {
+export function takeCensus(parts: Iterable<{ events: EventList; interval: Interval }>, instrument: Instrument): Census {
   const table = pixelTable(instrument);
   const byPixel = new Float64Array(instrument.pixelCount);
   const byMask = new Float64Array(1 << SEGMENTS.length);
@@ -31,9 +31,12 @@ export function takeCensus(all: EventList, intervals: Interval[], instrument: In
     const box = table.box(pixel);
     return spectra[instrument.boxes.indexOf(box)][(pixel - box.firstPixel) % box.pixels[2]];
   });
-  for (const interval of intervals) {
+  let liveS = 0;
+  for (const { events: all, interval } of parts) {
+    liveS += width(interval);
     const events = eventsIn(all, interval);
-    for (const mask of segmentMasks(events)) byMask[mask]++;
+    const masks = segmentMasks(events);
+    for (let row = 0; row < masks.length; row++) byMask[masks[row]]++;
     hitPixels(events, instrument).forEach((pixels, segment) => {
       const { energy } = segmentColumns(events, segment);
       for (let row = 0; row < pixels.length; row++) {
@@ -44,7 +47,7 @@ export function takeCensus(all: EventList, intervals: Interval[], instrument: In
       }
     });
   }
-  return { liveS: liveTime(intervals), byPixel, spectra, byMask };
+  return { liveS, byPixel, spectra, byMask };
 }
 
 export function addSpectra(spectra: Float64Array[]): Float64Array {

@@ -1,4 +1,4 @@
-import { argMax, range, sum } from '../math/arrays.ts';
+import { argMax, range, sum, tabulate } from '../math/arrays.ts';
 import { fitLinear } from '../math/least-squares.ts';
 import { CENSUS_EDGES_KEV, CENSUS_STEP } from './census.ts';
 
@@ -24,9 +24,9 @@ export function gainShift(spectrum: Float64Array, other: Float64Array, threshold
   const shifts = range(2 * LARGEST_SHIFT + 1).map((i) => i - LARGEST_SHIFT);
   const misfits = shifts.map((shift) => {
     const [first, otherFirst] = [lowest + Math.max(0, shift), lowest + Math.max(0, -shift)];
-    const pools = range(Math.floor((spectrum.length - lowest - LARGEST_SHIFT) / POOLED));
+    const pools = Math.max(0, Math.floor((spectrum.length - lowest - LARGEST_SHIFT) / POOLED));
     const pooled = (counts: Float64Array, from: number) =>
-      Float64Array.from(pools, (i) => sum(counts, from + i * POOLED, from + (i + 1) * POOLED) + 0.5);
+      tabulate(pools, (i) => sum(counts, from + i * POOLED, from + (i + 1) * POOLED) + 0.5);
     const [a, b] = [pooled(spectrum, first), pooled(other, otherFirst)];
     const weights = a.map((count, i) => (count + b[i] >= LEAST_COUNTS ? 1 / (1 / count + 1 / b[i]) : 0));
     const fit = fitLinear(

@@ -55,6 +55,20 @@ export function takeRows({ time, channels }: EventList, rows: ArrayLike<number>)
   return { time: takeColumn(time, rows), channels: channels.map((channel) => takeColumn(channel, rows)) };
 }
 
+/** As `takeRows` of distinct rows, but within the memory of `events`, which it overwrites. Null keeps them all. */
+export function keepRows(events: EventList, rows: Uint32Array | null): EventList {
+  if (!rows) return events;
+  let run = 1;
+  while (run < rows.length && rows[run] === rows[0] + run) run++;
+  if (run === rows.length) return sliceRows(events, rows[0], rows[0] + run);
+  const taken = new Float64Array(rows.length);
+  for (const column of [events.time, ...events.channels]) {
+    for (let i = 0; i < rows.length; i++) taken[i] = column[rows[i]];
+    column.set(taken);
+  }
+  return sliceRows(events, 0, rows.length);
+}
+
 export function rowsWhere(count: number, keep: (row: number) => boolean): Uint32Array {
   const rows = new Uint32Array(count);
   let kept = 0;

@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts';
-import { range } from '../math/arrays.ts';
+import { lowerBound, range } from '../math/arrays.ts';
 import { median } from '../math/statistics.ts';
-import { rowsWhere } from './event-list.ts';
+import { rowsWhere, takeColumn } from './event-list.ts';
 import { liveTime, union, type Interval } from './intervals.ts';
 
 const MAX_LIVE_DAYS = 3;
@@ -39,36 +39,62 @@ export interface GoodTimes {
   warnings: string[];
 }
 
-/** Puts a file's times in order and within its GTIs. Equal times are valid, and keep their order. */
-export function goodTimes(time: Float64Array, statedGti: Interval[] | null): GoodTimes {
-  if (time.length === 0) throw new InputError('it holds no events');
-  let ascending = true;
-  for (let i = 0; i < time.length; i++) {
-    if (!Number.isFinite(time[i])) throw new InputError(`the time in row ${i + 1} is not a number`);
-    if (i > 0 && time[i] < time[i - 1]) ascending = false;
+/** Refuses a time that isn't a number, and says whether they ascend. */
+export function checkTimes(time: Float64Array, firstRow = 0): boolean {
+  let ascending = 1;
+  while (ascending < time.length && time[ascending - 1] <= time[ascending]) ascending++;
+  if (ascending >= time.length && Number.isFinite(time[0] + time[time.length - 1])) return true;
+  for (let row = 0; row < time.length; row++) {
+    if (!Number.isFinite(time[row])) throw new InputError(`the time in row ${firstRow + row + 1} is not a number`);
   }
-  const order = ascending ? null : Uint32Array.from(range(time.length).sort((a, b) => time[a] - time[b]));
-  const sorted = order ? Float64Array.from(order, (row) => time[row]) : time;
-  const gti = statedGti ? union(statedGti) : inferGti(sorted);
+  return ascending >= time.length;
+}
+
+export function checkLiveTime(gti: Interval[]): void {
   if (liveTime(gti) > MAX_LIVE_DAYS * 86400) {
     throw new InputError(
       `it covers more than the limit of ${MAX_LIVE_DAYS} days of live time; split it into shorter files`,
     );
   }
-  if (gti.length === 1 && sorted[0] >= gti[0][0] && sorted[sorted.length - 1] <= gti[0][1]) {
-    return { gti, rows: order, warnings: [] };
-  }
-  let g = 0;
-  const inside = rowsWhere(sorted.length, (i) => {
-    while (g < gti.length && sorted[i] > gti[g][1]) g++;
-    return g < gti.length && sorted[i] >= gti[g][0];
+}
+
+export function droppedWarnings(dropped: number): string[] {
+  return dropped ? [`${dropped} events outside the GTIs are left out.`] : [];
+}
+
+/** Equal times are valid, and keep their order. */
+function inOrder(time: Float64Array): { sorted: Float64Array; order: Uint32Array | null } {
+  if (checkTimes(time)) return { sorted: time, order: null };
+  const order = rowsWhere(time.length, () => true).sort((a, b) => time[a] - time[b]);
+  return { sorted: takeColumn(time, order), order };
+}
+
+function rowsWithin({ sorted, order }: ReturnType<typeof inOrder>, gti: Interval[]): Uint32Array | null {
+  const runs = gti.map(([start, stop]): Interval => {
+    let end = lowerBound(sorted, stop);
+    while (end < sorted.length && sorted[end] === stop) end++;
+    return [lowerBound(sorted, start), end];
   });
-  const dropped = time.length - inside.length;
-  if (inside.length === 0) throw new InputError('none of its events lies within its GTIs');
-  if (dropped === 0) return { gti, rows: order, warnings: [] };
-  return {
-    gti,
-    rows: order ? inside.map((i) => order[i]) : inside,
-    warnings: [`${dropped} events outside the GTIs are left out.`],
-  };
+  const count = liveTime(runs);
+  if (count === sorted.length) return order;
+  const rows = new Uint32Array(count);
+  let kept = 0;
+  for (const [from, to] of runs) for (let row = from; row < to; row++) rows[kept++] = order ? order[row] : row;
+  return rows;
+}
+
+/** The rows within the GTIs, in time order; null where that is all of them as they stand. */
+export function goodRows(time: Float64Array, gti: Interval[]): Uint32Array | null {
+  return rowsWithin(inOrder(time), gti);
+}
+
+/** Puts a file's times in order and within its GTIs. */
+export function goodTimes(time: Float64Array, statedGti: Interval[] | null): GoodTimes {
+  if (time.length === 0) throw new InputError('it holds no events');
+  const ordered = inOrder(time);
+  const gti = statedGti ? union(statedGti) : inferGti(ordered.sorted);
+  checkLiveTime(gti);
+  const rows = rowsWithin(ordered, gti);
+  if (rows?.length === 0) throw new InputError('none of its events lies within its GTIs');
+  return { gti, rows, warnings: droppedWarnings(time.length - (rows ?? time).length) };
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { CHANNEL_NAMES, takeRows, type EventList } from '../events/event-list.ts';
+import { CHANNEL_NAMES, keepRows, type EventList } from '../events/event-list.ts';
 import { goodTimes } from '../events/good-times.ts';
 import type { Interval } from '../events/intervals.ts';
 import { observationOf, streamOf, type Observation } from '../events/observation.ts';
@@ -8,24 +8,25 @@ import type { Quantity } from './units.ts';
 /** At 72 bytes each, these take 2.9 GB. */
 export const MAX_EVENTS = 40_000_000;
 
-export function checkEventCount(count: number): void {
-  if (count > MAX_EVENTS) {
-    throw new InputError(
-      `it has ${count} events, above the limit of ${MAX_EVENTS}; split it by time (an orbit is about 7 million) and give the parts together`,
-    );
-  }
+/** The most events that are held in memory at once. */
+export function eventLimit(): number {
+  return Number(process.env.BURSTLAB_MAX_EVENTS) || MAX_EVENTS;
+}
+
+export function checkEventCount(count: number, remedy = 'write it as native FITS, which is scanned in pieces'): void {
+  if (count > eventLimit()) throw new InputError(`it has more than the limit of ${eventLimit()} events; ${remedy}`);
 }
 
 export function channelQuantity(channel: number): Quantity {
   return channel % 4 === 0 ? 'energy' : 'length';
 }
 
-function checkChannel(values: Float32Array, channel: number): void {
+export function checkChannel(values: Float32Array, channel: number, firstRow = 0): void {
   const lowest = channelQuantity(channel) === 'energy' ? 0 : -1e30;
   for (let row = 0; row < values.length; row++) {
     if (!(values[row] >= lowest && values[row] < 1e30)) {
       throw new InputError(
-        `${CHANNEL_NAMES[channel]} is ${values[row]} in event ${row + 1}; a segment without a hit has zeros`,
+        `${CHANNEL_NAMES[channel]} is ${values[row]} in event ${firstRow + row + 1}; a segment without a hit has zeros`,
       );
     }
   }
@@ -33,15 +34,26 @@ function checkChannel(values: Float32Array, channel: number): void {
 
 export type StatedCircumstances = Partial<Omit<Observation, 'gti'>> & { gti?: Interval[] | null };
 
-/** Checks the 16 channels as a reader found them, and keeps those events that lie in the GTIs, in time order. */
-export function nativeObservation(format: string, found: EventList, stated: StatedCircumstances): Observation {
-  found.channels.forEach(checkChannel);
+/** Keeps those events that lie in the GTIs, in time order. Their channels have been checked, and it takes them over. */
+export function checkedObservation(format: string, found: EventList, stated: StatedCircumstances): Observation {
   const { gti, rows, warnings } = goodTimes(found.time, stated.gti ?? null);
-  const events = rows ? takeRows(found, rows) : found;
+  const events = keepRows(found, rows);
   return observationOf(format, streamOf(events, gti), {
     ...stated,
     gti,
     events,
     warnings: [...warnings, ...(stated.warnings ?? [])],
   });
+}
+
+/** The observation of 16 channels as a reader found them. */
+export function nativeObservation(format: string, found: EventList, stated: StatedCircumstances): Observation {
+  found.channels.forEach((values, channel) => {
+    checkChannel(values, channel);
+  });
+  return checkedObservation(format, found, stated);
+}
+
+export function outsideRange(range: Interval, whole: Interval): InputError {
+  return new InputError(`the range ${range.join(':')} holds no events; the file runs from ${whole.join(' to ')}`);
 }

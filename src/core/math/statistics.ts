@@ -6,7 +6,7 @@ export function mean(values: ArrayLike<number>): number {
 
 /** Linearly interpolated, as NumPy's default. */
 export function quantile(values: Numbers, fraction: number): number {
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   const at = (sorted.length - 1) * fraction;
   const below = Math.floor(at);
   return sorted[below] + (sorted[Math.ceil(at)] - sorted[below]) * (at - below);

@@ -12,7 +12,7 @@ import {
   type ChannelStream,
   type LightCurve,
 } from './light-curve.ts';
-import { findEpisodes, type Episode } from './trigger.ts';
+import { scanEpisodes, type Episode } from './trigger.ts';
 import { burstWeightings, PLAIN, type Weighting } from './weightings.ts';
 
 /** The background is taken from this much time on each side, or from the burst's width if that is more. */
@@ -37,6 +37,11 @@ export function quietTimes(gti: Interval[], window: Interval, bursts: Interval[]
     intersection(gti, [near]),
     [window, ...bursts].map((each) => widened(each, GUARD_SHARE * width(each))),
   );
+}
+
+/** All the time that is used to measure, localize and plot a burst. */
+export function neighbourhood(window: Interval): Interval {
+  return widened(window, Math.max(BACKGROUND_REACH_S, 2 * width(window)) + 1);
 }
 
 /** Fits the background of `window` on the `quiet` times alone, with bins that end where they do. */
@@ -73,7 +78,12 @@ function warningsFor(gti: Interval[], window: Interval, quiet: Interval[]): stri
 }
 
 /** Background and edges depend on each other, so they are found in turn. */
-function characterise(stream: ChannelStream, weighting: Weighting, episodes: Episode[], others: Interval[]): Burst {
+function characterise(
+  gti: Interval[],
+  streamsOver: (interval: Interval) => TimingStreams,
+  episodes: Episode[],
+  others: Interval[],
+): Burst {
   const parts = union(
     episodes.map(({ interval }) => interval),
     1e-6,
@@ -81,11 +91,13 @@ function characterise(stream: ChannelStream, weighting: Weighting, episodes: Epi
   const outline: Outline = { first: parts[0], last: parts[parts.length - 1] };
   let window = span(parts);
   // A fading edge may take only half of the data beyond the episodes, so that some background is left on each side.
-  const data = span(stream.gti);
+  const data = span(gti);
   const room: Interval = [(data[0] + window[0]) / 2, (window[1] + data[1]) / 2];
   let found!: Duration;
   for (const marginShare of [1.5, 0.75]) {
-    const background = backgroundOf(stream, weighting.weights, window, quietTimes(stream.gti, window, others));
+    const { search, plain } = streamsOver(neighbourhood(window));
+    const [stream, weighting] = plain ? [plain, PLAIN] : [search, episodes[0].weighting];
+    const background = backgroundOf(stream, weighting.weights, window, quietTimes(gti, window, others));
     const clipped = (part: Interval) => intersection([part], [window]).at(0) ?? window;
     const curve = curveAround(stream, weighting, window, marginShare);
     found = measureDuration(curve, background ?? NO_BACKGROUND, {
@@ -94,9 +106,9 @@ function characterise(stream: ChannelStream, weighting: Weighting, episodes: Epi
     });
     window = intersection([found.window], [room]).at(0) ?? window;
   }
-  const quiet = quietTimes(stream.gti, window, others);
+  const quiet = quietTimes(gti, window, others);
   const significance = Math.max(found.significance, ...episodes.map(({ sigma }) => sigma));
-  return { ...found, window, significance, background: quiet, warnings: warningsFor(stream.gti, window, quiet) };
+  return { ...found, window, significance, background: quiet, warnings: warningsFor(gti, window, quiet) };
 }
 
 /** A stream sorted into channels for the trigger and for T90, which differ only where a catalog fixes T90's band. */
@@ -112,13 +124,18 @@ export function timingStreams(stream: CountStream, bandKev: Interval | null = nu
   return { search, plain: bandKev ? search : channelStream(stream, { bandKev: stream.catalogBandKev }) };
 }
 
-/** Every burst in the stream, the most convincing first. */
-export function findBursts({ search, plain }: TimingStreams): Burst[] {
-  const groups = groupEpisodes(findEpisodes(search), search.gti);
-  const spans = groups.map((episodes) => span(union(episodes.map(({ interval }) => interval))));
-  return groups.map((episodes, i) =>
-    characterise(plain ?? search, plain ? PLAIN : episodes[0].weighting, episodes, spans.toSpliced(i, 1)),
+/** Every burst, the most convincing first. `streamsOver` gives streams that hold at least the counts of an interval. */
+export function scanBursts(gti: Interval[], streamsOver: (interval: Interval) => TimingStreams): Burst[] {
+  const groups = groupEpisodes(
+    scanEpisodes(gti, (interval) => streamsOver(interval).search),
+    gti,
   );
+  const spans = groups.map((episodes) => span(union(episodes.map(({ interval }) => interval))));
+  return groups.map((episodes, i) => characterise(gti, streamsOver, episodes, spans.toSpliced(i, 1)));
+}
+
+export function findBursts(streams: TimingStreams): Burst[] {
+  return scanBursts(streams.search.gti, () => streams);
 }
 
 export interface WindowCurve {

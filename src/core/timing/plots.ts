@@ -25,15 +25,21 @@ export interface RatePlot extends Rates {
   blocks: Float64Array;
 }
 
-function countBySensor(stream: CountStream, edges: Float64Array, { bandKev, sensorMask = 0xffff }: Selection) {
+type Counts = Pick<Rates, 'total' | 'bySensor'>;
+
+function addCounts(
+  { total, bySensor }: Counts,
+  stream: CountStream,
+  edges: Float64Array,
+  { bandKev, sensorMask = 0xffff }: Selection,
+): void {
   const { time, energyKev, sensors, binned } = stream;
   const [low, high] = bandKev ?? [0, Infinity];
-  const total = new Float64Array(edges.length - 1);
-  const bySensor = stream.sensorNames.map(() => new Float64Array(total.length));
   const byMask = new Float64Array(1 << bySensor.length);
   // Only a few of the masks occur: every combination of the CC-Box's segments, or one of many detectors.
   const masks = bySensor.length <= 4 ? range(byMask.length) : bySensor.map((_, sensor) => 1 << sensor);
-  for (let bin = 0, row = lowerBound(time, edges[0]); bin < total.length; bin++) {
+  const first = Math.max(0, lowerBound(edges, time[0]) - 1);
+  for (let bin = first, row = lowerBound(time, edges[0]); bin < total.length && row < time.length; bin++) {
     for (const end = lowerBound(time, edges[bin + 1], row); row < end; row++) {
       if (!bandKev || (energyKev[row] >= low && energyKev[row] < high))
         byMask[sensors[row]] += binned ? binned.counts[row] : 1;
@@ -44,7 +50,6 @@ function countBySensor(stream: CountStream, edges: Float64Array, { bandKev, sens
       byMask[mask] = 0;
     }
   }
-  return { total, bySensor };
 }
 
 function blockRates({ total, exposure: all }: Rates): Float64Array {
@@ -78,14 +83,22 @@ export interface BackgroundChoice {
   quiet: Interval[];
 }
 
+/** The rates of a stream that comes in one or more parts. */
 export function ratesBetween(
-  stream: CountStream,
+  parts: Iterable<CountStream>,
   edges: Float64Array,
   selection: Selection,
   choice: BackgroundChoice | null,
 ): Rates {
-  const exposure = exposures(stream.gti, edges);
-  const { total, bySensor } = countBySensor(stream, edges, selection);
+  const total = new Float64Array(edges.length - 1);
+  const gti: Interval[][] = [];
+  let bySensor: Float64Array[] = [];
+  for (const stream of parts) {
+    if (gti.length === 0) bySensor = stream.sensorNames.map(() => new Float64Array(total.length));
+    gti.push(stream.gti);
+    addCounts({ total, bySensor }, stream, edges, selection);
+  }
+  const exposure = exposures(union(gti.flat()), edges);
   const rates = (counts: Float64Array) =>
     counts.map((each, i) => (exposure[i] > LEAST_LIVE_SHARE * (edges[i + 1] - edges[i]) ? each / exposure[i] : NaN));
   const fit = choice && backgroundOf(choice.channels, PLAIN_WEIGHTS, choice.window, choice.quiet);
@@ -105,7 +118,7 @@ export function ratePlot(
 ): RatePlot {
   const step = roundStep(width(view) / bins);
   const edges = evenEdges(stream, [Math.floor(view[0] / step) * step, Math.ceil(view[1] / step) * step], step);
-  const rates = ratesBetween(stream, edges, selection, choice);
+  const rates = ratesBetween([stream], edges, selection, choice);
   return { ...rates, blocks: blockRates(rates) };
 }
 

@@ -69,6 +69,22 @@ function excessSigma(counts: number, expected: number, alpha: number, skew: numb
   return onOffSigma(scaled + (counts - expected) / skew, scaled / alpha, alpha);
 }
 
+/** The first bin of each window that is 3σ above the mean of its flanks, with the counts that those suggest. */
+function roughExcesses(live: Float64Array, before: Float64Array, size: number, step: number, flank: number) {
+  const found: [from: number, around: number][] = [];
+  const bins = live.length - 1;
+  for (let from = 0, to = size; to <= bins; from += step, to += step) {
+    const first = from > flank ? from - flank : 0;
+    const last = to + flank < bins ? to + flank : bins;
+    const counts = before[to] - before[from];
+    const flanksS = live[from] - live[first] + (live[last] - live[to]);
+    const around = ((before[last] - before[first] - counts) * (live[to] - live[from])) / flanksS;
+    // Half of all windows are above their flanks, so a branch on that alone would be mispredicted.
+    if ((counts - around) * Math.abs(counts - around) > 9 * around && counts > around) found.push([from, around]);
+  }
+  return found;
+}
+
 /** The local maxima above threshold at one scale, against a line through the means of the two flanks. */
 function scanScale(
   bins: LiveBins,
@@ -86,15 +102,14 @@ function scanScale(
     return { seconds, rate: (before[to] - before[from]) / seconds, at: start[(from + to) >> 1] };
   };
   const found: Candidate[] = [];
-  for (let from = 0, to = size; to <= start.length; from += step, to += step) {
+  for (const [from, around] of roughExcesses(live, before, size, step, flank)) {
+    const to = from + size;
     const first = Math.max(0, from - flank);
     const last = Math.min(start.length, to + flank);
     const exposure = live[to] - live[from];
     const counts = before[to] - before[from];
     const leftS = live[from] - live[first];
     const rightS = live[last] - live[to];
-    const around = ((before[last] - before[first] - counts) * exposure) / (leftS + rightS);
-    if (!(counts > around && (counts - around) ** 2 > 9 * around)) continue;
 
     // At the end of the data, the line runs through the two halves of the one flank that there is.
     let references = [first, from, to, last];
@@ -192,7 +207,9 @@ function standsAboveTrend(
 function scanRegion(stream: ChannelStream, region: Interval): Episode[] {
   const edges = evenEdges(stream, region, SHORTEST_SCALE_S);
   const binS = edges[1] - edges[0];
-  const weightings = burstWeightings(channelTotals(stream, region));
+  const totals = channelTotals(stream, region);
+  if (sum(totals) === 0) return [];
+  const weightings = burstWeightings(totals);
   const curves = weightings.map(({ weights }) => lightCurve(stream, weights, edges));
   const sizes: number[] = [];
   for (let size = 1; size * binS < LONGEST_SCALE_S && size < edges.length; size *= 2) sizes.push(size);
@@ -230,19 +247,22 @@ function scanRegion(stream: ChannelStream, region: Interval): Episode[] {
   return episodes;
 }
 
-/** Every significant excess in the stream, in time order. */
-export function findEpisodes(stream: ChannelStream): Episode[] {
+/** Every significant excess, in time order. `streamOver` gives a stream that holds at least the counts of an interval. */
+export function scanEpisodes(gti: Interval[], streamOver: (interval: Interval) => ChannelStream): Episode[] {
   const context = LONGEST_SCALE_S + 2 * LONGEST_FLANK_S;
-  return union(stream.gti, LONGEST_FLANK_S)
+  return union(gti, LONGEST_FLANK_S)
     .flatMap((stretch) =>
       evenParts(stretch, Math.ceil(width(stretch) / PIECE_S)).flatMap((piece) => {
         const region = span(intersection([widened(piece, context)], [stretch]));
-        return sum(channelTotals(stream, piece)) === 0
-          ? []
-          : scanRegion(stream, region).filter(
-              ({ interval }) => middle(interval) >= piece[0] && middle(interval) < piece[1],
-            );
+        const stream = streamOver(widened(region, LONGEST_FLANK_S + 1));
+        return scanRegion(stream, region).filter(
+          ({ interval }) => middle(interval) >= piece[0] && middle(interval) < piece[1],
+        );
       }),
     )
     .sort((a, b) => a.interval[0] - b.interval[0]);
+}
+
+export function findEpisodes(stream: ChannelStream): Episode[] {
+  return scanEpisodes(stream.gti, () => stream);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { mappingSchema } from '../../core/formats/tables/mapping.ts';
 import { calibrationSchema } from '../../core/instrument/calibration.ts';
+import { intervalSchema } from '../../core/localization/settings.ts';
 
 /** A file and what is needed to read it. Paths are absolute, since any process may be asked to open them. */
 export const sourceSchema = z.object({
@@ -12,6 +13,10 @@ export const sourceSchema = z.object({
   columns: mappingSchema.nullable().default(null),
   /** Null for the default instrument. */
   instrument: z.string().nullable().default(null),
+  /** The only times to read. */
+  range: intervalSchema.optional(),
+  /** Times to hold, besides those round the bursts, if the file is too long for memory. */
+  needed: intervalSchema.optional(),
 });
 
 export type Source = z.infer<typeof sourceSchema>;

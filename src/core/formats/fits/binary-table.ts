@@ -104,33 +104,48 @@ const DECODERS: Partial<Record<string, Decoder>> = {
   },
 };
 
-/** Fills each target, of rowCount × repeat values, from its column in one pass over the file. Applies TSCAL and TZERO. */
-export function readColumns({ hdu, rowCount, rowBytes }: BinaryTable, wanted: [Column, Target][]): void {
+/** The bytes of some rows, which belong from `from` up to `to` among the rows being read. */
+export interface Chunk {
+  view: DataView;
+  rowBytes: number;
+  from: number;
+  to: number;
+}
+
+export function eachChunk(
+  { hdu, rowBytes }: BinaryTable,
+  firstRow: number,
+  rowCount: number,
+  visit: (chunk: Chunk) => void,
+): void {
   const chunkRows = Math.ceil(CHUNK_BYTES / rowBytes);
-  for (let first = 0; first < rowCount; first += chunkRows) {
-    const rows = Math.min(chunkRows, rowCount - first);
-    const bytes = hdu.source.read(hdu.dataOffset + first * rowBytes, rows * rowBytes);
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    for (const [{ name, type, offset, repeat, scale, zero }, into] of wanted) {
-      const decode = DECODERS[type];
-      if (!decode) throw new InputError(`the ${name} column does not hold numbers`);
-      if (repeat === 1) decode(view, offset, rowBytes, into, first, first + rows);
-      else {
-        for (let row = first; row < first + rows; row++) {
-          decode(
-            view,
-            (row - first) * rowBytes + offset,
-            TYPE_BYTES[type] ?? 0,
-            into,
-            row * repeat,
-            (row + 1) * repeat,
-          );
-        }
-      }
-      if (scale === 1 && zero === 0) continue;
-      for (let i = first * repeat; i < (first + rows) * repeat; i++) into[i] = into[i] * scale + zero;
-    }
+  for (let from = 0; from < rowCount; from += chunkRows) {
+    const to = Math.min(from + chunkRows, rowCount);
+    const bytes = hdu.source.read(hdu.dataOffset + (firstRow + from) * rowBytes, (to - from) * rowBytes);
+    if (bytes.length < (to - from) * rowBytes) throw new InputError('it was cut short while it was being read');
+    visit({ view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), rowBytes, from, to });
   }
+}
+
+/** Applies TSCAL and TZERO. */
+export function decodeColumn({ view, rowBytes, from, to }: Chunk, column: Column, into: Target): void {
+  const { name, type, offset, repeat, scale, zero } = column;
+  const decode = DECODERS[type];
+  if (!decode) throw new InputError(`the ${name} column does not hold numbers`);
+  if (repeat === 1) decode(view, offset, rowBytes, into, from, to);
+  else {
+    for (let row = from; row < to; row++)
+      decode(view, (row - from) * rowBytes + offset, TYPE_BYTES[type] ?? 0, into, row * repeat, (row + 1) * repeat);
+  }
+  if (scale === 1 && zero === 0) return;
+  for (let i = from * repeat; i < to * repeat; i++) into[i] = into[i] * scale + zero;
+}
+
+/** Fills each target, of rowCount × repeat values, from its column in one pass over the file. */
+export function readColumns(table: BinaryTable, wanted: [Column, Target][]): void {
+  eachChunk(table, 0, table.rowCount, (chunk) => {
+    for (const [column, into] of wanted) decodeColumn(chunk, column, into);
+  });
 }
 
 export function readColumn(table: BinaryTable, column: Column | string): Float64Array {

@@ -76,9 +76,9 @@ export function evidentMapping(table: Pick<NumberTable, 'names' | 'units'>): Map
   return null;
 }
 
-/** Each role's values, in seconds, keV and mm. */
-export async function readMapped(table: NumberTable, mapping: Mapping): Promise<Partial<Record<string, Float64Array>>> {
-  const roles = Object.entries(mapping).map(([role, { column, unit }]) => {
+/** Each role's column, and the factor that turns it into seconds, keV or mm. */
+export function mappedColumns(table: NumberTable, mapping: Mapping): { role: string; at: number; factor: number }[] {
+  return Object.entries(mapping).map(([role, { column, unit }]) => {
     const named = columnIndex(table, column);
     const at = named < 0 && /^\d+$/.test(column) ? Number(column) - 1 : named;
     if (at < 0 || at >= table.names.length)
@@ -93,6 +93,11 @@ export async function readMapped(table: NumberTable, mapping: Mapping): Promise<
       throw new InputError(`the mapping has ${column} in ${unit}, but the file says ${table.units[at]}`);
     return { role, at, factor: given };
   });
+}
+
+/** Each role's values, in seconds, keV and mm. */
+export async function readMapped(table: NumberTable, mapping: Mapping): Promise<Partial<Record<string, Float64Array>>> {
+  const roles = mappedColumns(table, mapping);
   const columns = await table.read(roles.map(({ at }) => at));
   return Object.fromEntries(
     roles.map(({ role, factor }, i) => [role, factor === 1 ? columns[i] : columns[i].map((value) => value * factor)]),

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.ts';
-import type { StatedCircumstances } from '../native.ts';
+import { checkEventCount, eventLimit, type StatedCircumstances } from '../native.ts';
 import { binaryTable, readColumn } from '../fits/binary-table.ts';
 import type { Hdu } from '../fits/hdus.ts';
 import type { TextTable } from './text-table.ts';
@@ -11,6 +11,8 @@ export interface NumberTable {
   /** Empty where the file doesn't say. */
   units: string[];
   read(columns: number[]): Float64Array[] | Promise<Float64Array[]>;
+  /** For a table that can be read a row at a time, without all of it in memory. */
+  rows?: Pick<TextTable, 'countLines' | 'eachNumberRow'>;
   stated?: StatedCircumstances;
 }
 
@@ -19,13 +21,16 @@ export function numbersOfText(table: TextTable) {
     format: 'CSV',
     names: table.names,
     units: table.units,
+    rows: table,
     /** With `complete`, an empty cell is an error. */
     read(columns: number[], complete = false): Float64Array[] {
-      const values = columns.map(() => new Float64Array(table.lineCount));
+      const lines = table.countLines(eventLimit());
+      checkEventCount(lines, 'split it into shorter files');
+      const values = columns.map(() => new Float64Array(lines));
       let count = 0;
-      table.eachRow((cells, line) => {
+      table.eachNumberRow(columns, (row, line) => {
         for (let i = 0; i < columns.length; i++) {
-          values[i][count] = table.number(cells, columns[i], line);
+          values[i][count] = row[i];
           if (complete && Number.isNaN(values[i][count]))
             throw new InputError(`line ${line}: ${table.names[columns[i]]} is empty`);
         }

@@ -1,20 +1,23 @@
 import { InputError } from '../../errors.ts';
-import { CHANNEL_NAMES, rowsWhere, takeColumn } from '../../events/event-list.ts';
+import { rowsWhere, takeColumn } from '../../events/event-list.ts';
+import type { Interval } from '../../events/intervals.ts';
 import type { Observation } from '../../events/observation.ts';
 import type { Instrument } from '../../instrument/instrument.ts';
 import { ComptonEvents } from '../compton-events.ts';
 import { hitListObservation } from '../hit-list.ts';
-import { checkEventCount, nativeObservation } from '../native.ts';
 import { usableTimes } from '../nominal-times.ts';
+import { channelsObservation, emptyCell } from './channels-table.ts';
 import { layoutOf, readMapped, type Mapping } from './mapping.ts';
 import type { NumberTable } from './number-table.ts';
+
+export const RANGE_NEEDS_NATIVE = '--range works only on native events with times, as FITS or text';
 
 type Columns = Partial<Record<string, Float64Array>>;
 
 function complete(columns: Columns, role: string): Float64Array {
   const values = columns[role] as Float64Array;
   const row = values.findIndex((value) => !Number.isFinite(value));
-  if (row >= 0) throw new InputError(`${role.toUpperCase()} is empty or not a number in data row ${row + 1}`);
+  if (row >= 0) throw emptyCell(role, row);
   return values;
 }
 
@@ -38,22 +41,19 @@ export async function tableObservation(
   table: NumberTable,
   mapping: Mapping,
   instrument: () => Instrument,
+  range?: Interval,
 ): Promise<Observation> {
   const layout = layoutOf(mapping);
+  if (range && !(layout === 'channels' && 'time' in mapping)) throw new InputError(RANGE_NEEDS_NATIVE);
+  if (layout === 'channels') return await channelsObservation(table, mapping, range);
   const columns = await readMapped(table, mapping);
   if (layout === 'two-hit') return twoHitObservation(table.format, columns);
   const optional = (role: string) => columns[role] && complete(columns, role);
-  if (layout === 'hits') {
-    const [x, y, z, energy] = ['x', 'y', 'z', 'energy'].map((role) => complete(columns, role));
-    return hitListObservation(
-      `${table.format} hit list`,
-      { x, y, z, energy, time: optional('time'), event: optional('event') },
-      instrument(),
-      table.stated,
-    );
-  }
-  const channels = CHANNEL_NAMES.map((name) => Float32Array.from(complete(columns, name.toLowerCase())));
-  checkEventCount(channels[0].length);
-  const { time, timeless } = usableTimes(optional('time'), channels[0].length);
-  return nativeObservation(`CC-Box ${table.format}`, { time, channels }, { ...table.stated, timeless });
+  const [x, y, z, energy] = ['x', 'y', 'z', 'energy'].map((role) => complete(columns, role));
+  return hitListObservation(
+    `${table.format} hit list`,
+    { x, y, z, energy, time: optional('time'), event: optional('event') },
+    instrument(),
+    table.stated,
+  );
 }

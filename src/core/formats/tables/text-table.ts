@@ -1,10 +1,11 @@
 import Papa from 'papaparse';
 import { InputError } from '../../errors.ts';
 import { UNITS } from '../units.ts';
+import { readPlainNumbers } from './plain-numbers.ts';
+import { countLines, linesOf, topLines, type Text } from './text-lines.ts';
 
 const SEPARATORS = [',', ';', '\t', '|', ' '];
 
-const LINE_END = /\r\n|\r|\n/;
 const MOST_LINES_IN_A_ROW = 50;
 
 /** A title or notes may stand above the header, within this many lines. */
@@ -16,9 +17,11 @@ export interface TextTable {
   names: string[];
   /** From headings such as "TIME (s)" or "E [keV]"; empty where there is none. */
   units: string[];
-  /** At least as many as it has rows. */
-  lineCount: number;
+  /** At least as many as it has rows, or else more than `most`. */
+  countLines(most: number): number;
   eachRow(visit: (cells: string[], line: number) => void): void;
+  /** As `eachRow`, with the numbers in some columns. They are valid until the next row. */
+  eachNumberRow(columns: number[], visit: (values: Float64Array, line: number) => void): void;
   /** NaN for an empty cell. Anything else that isn't a number is an error that names the line. */
   number(cells: string[], column: number, line: number): number;
 }
@@ -46,7 +49,7 @@ function headingsOf(line: string, separator: string): Headings {
 const MISSING = /^(|nan|n\/?a|null|none|#n\/a)$/i;
 
 /** A comma is a decimal mark only where the table has no decimal points, and some comma can't be a thousands mark. */
-function numberReader(names: string[], lines: string[], separator: string): TextTable['number'] {
+function numberReader(names: string[], lines: () => Generator<string>, separator: string): TextTable['number'] {
   let decimalComma: boolean | undefined;
   return (cells, column, line) => {
     const text = cells.at(column) ?? '';
@@ -54,8 +57,8 @@ function numberReader(names: string[], lines: string[], separator: string): Text
     if (Number.isFinite(value) && (value !== 0 || text.trim() !== '')) return value;
     if (MISSING.test(text.trim())) return NaN;
     decimalComma ??=
-      !lines.some((each) => /(^|[,;|"\s])-?\d+\.\d/.test(each) && !each.startsWith('#')) &&
-      lines.some((each) =>
+      !lines().some((each) => /(^|[,;|"\s])-?\d+\.\d/.test(each) && !each.startsWith('#')) &&
+      lines().some((each) =>
         (separator === ',' ? /"-?\d+,(\d{1,2}|\d{4,})"/ : /\d,(\d{1,2}|\d{4,})\b|\b0,\d/).test(each),
       );
     const plain = text.replace('−', '-').replace(/(?<=\d)d(?=[+-]?\d)/i, 'e');
@@ -66,8 +69,8 @@ function numberReader(names: string[], lines: string[], separator: string): Text
 }
 
 /** The rows of a table that start at line `first` (from 0). A quoted cell may run over several lines. */
-function tableFrom(text: string, first: number, separator: string, headings: Headings, header?: string): TextTable {
-  const lines = text.split(LINE_END).slice(first);
+function tableFrom(text: Text, first: number, separator: string, headings: Headings, header?: string): TextTable {
+  const lines = () => linesOf(text, first);
   const { names } = headings;
   const required = names.findLastIndex((name) => name !== '') + 1;
   // A spreadsheet's error, such as #DIV/0!, is a bad value and not a comment.
@@ -76,26 +79,51 @@ function tableFrom(text: string, first: number, separator: string, headings: Hea
   );
   const unclosed = (row: string) =>
     row.includes('"') && row.split('"').length % 2 === 0 && new RegExp(`(^|[${separator}])"`).test(row);
+  const number = numberReader(names, lines, separator);
+  /** `takeWhole` may deal with a line itself, and then says so. */
+  const eachRow = (
+    visit: (cells: string[], line: number) => void,
+    takeWhole?: (row: string, line: number) => boolean,
+  ) => {
+    const left = lines();
+    let last = first;
+    for (let row of left) {
+      const line = ++last;
+      if (row === header || takeWhole?.(row, line) || blank.test(row)) continue;
+      for (; last - line < MOST_LINES_IN_A_ROW && unclosed(row); last++) {
+        const next = left.next();
+        if (next.done) break;
+        row += `\n${next.value}`;
+      }
+      const cells = cellsOf(row, separator);
+      if (
+        cells.length < required ||
+        (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim() !== ''))
+      ) {
+        throw new InputError(`line ${line} has ${cells.length} values, but the table has ${required} columns`);
+      }
+      visit(cells, line);
+    }
+  };
   return {
     ...headings,
-    lineCount: lines.length,
-    number: numberReader(names, lines, separator),
-    eachRow(visit) {
-      for (let i = 0; i < lines.length; i++) {
-        if (blank.test(lines[i]) || lines[i] === header) continue;
-        const line = first + i + 1;
-        let row = lines[i];
-        for (let more = 0; more < MOST_LINES_IN_A_ROW && i + 1 < lines.length && unclosed(row); more++)
-          row += `\n${lines[++i]}`;
-        const cells = cellsOf(row, separator);
-        if (
-          cells.length < required ||
-          (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim() !== ''))
-        ) {
-          throw new InputError(`line ${line} has ${cells.length} values, but the table has ${required} columns`);
-        }
-        visit(cells, line);
-      }
+    countLines: (most) => countLines(text, most + first) - first,
+    number,
+    eachRow,
+    eachNumberRow(columns, visit) {
+      const [all, values] = [new Float64Array(names.length), new Float64Array(columns.length)];
+      eachRow(
+        (cells, line) => {
+          for (let i = 0; i < columns.length; i++) values[i] = number(cells, columns[i], line);
+          visit(values, line);
+        },
+        (row, line) => {
+          if (!readPlainNumbers(row, separator, all)) return false;
+          for (let i = 0; i < columns.length; i++) values[i] = all[columns[i]];
+          visit(values, line);
+          return true;
+        },
+      );
     },
   };
 }
@@ -108,13 +136,9 @@ function withUnitsRow(headings: Headings, line: string, separator: string): Head
   return { names: headings.names, units: cells.map((cell, i) => headings.units[i] || cell) };
 }
 
-function topLines(text: string): string[] {
-  return text.slice(0, 200_000).split(LINE_END, HEADER_SEARCH_LINES);
-}
-
 /** Finds the first line whose headings `isHeader` accepts, under any usual separator. Null if there is none. */
-export function readTextTable(text: string, isHeader: (names: string[]) => boolean): TextTable | null {
-  const top = topLines(text);
+export function readTextTable(text: Text, isHeader: (names: string[]) => boolean): TextTable | null {
+  const top = topLines(text, HEADER_SEARCH_LINES);
   for (const [index, line] of top.entries()) {
     for (const separator of SEPARATORS) {
       const headings = headingsOf(line, separator);
@@ -127,8 +151,8 @@ export function readTextTable(text: string, isHeader: (names: string[]) => boole
 }
 
 /** Finds the first row of numbers. The line above gives the names if it has as many cells; otherwise they are 1, 2, 3… */
-export function readNumberTable(text: string): TextTable | null {
-  const top = topLines(text);
+export function readNumberTable(text: Text): TextTable | null {
+  const top = topLines(text, HEADER_SEARCH_LINES);
   const numeric = (cell: string) => /^\s*[-+−]?[\d.,]+([ed][-+]?\d+)?\s*$/i.test(cell);
   for (const [index, line] of top.entries()) {
     // Commas are tried last, since they may be decimal marks between other separators.

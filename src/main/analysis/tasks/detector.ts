@@ -4,36 +4,36 @@ import { fitLine } from '../../../core/detector/line-fit.ts';
 import { blameFile } from '../../../core/errors.ts';
 import { rowsWhere, segmentColumns, takeColumn } from '../../../core/events/event-list.ts';
 import { hitPixels } from '../../../core/events/hit-pixels.ts';
-import { liveTime, span, without } from '../../../core/events/intervals.ts';
+import { liveTime, span, without, type Interval } from '../../../core/events/intervals.ts';
 import { pixelRanges, type Part } from '../../../core/instrument/calibration.ts';
 import { pixelTable } from '../../../core/instrument/pixels.ts';
 import { SEGMENTS } from '../../../core/instrument/segments.ts';
 import { ratePlot } from '../../../core/timing/plots.ts';
 import { loadInstrument } from '../instruments.ts';
-import { loadChannels, loadTimed } from '../open-files.ts';
+import { channelsOf, loadScan, loadTimed } from '../open-files.ts';
 import { sourceSchema, type CalibratedSource } from '../source.ts';
 import type { TaskContext } from './context.ts';
 
 const RATE_BINS = 150;
 
-async function calibratedEvents({ source, calibration }: CalibratedSource) {
-  const raw = await loadChannels(source);
-  const timed = await loadTimed(source, calibration);
-  return { timed, gti: raw.gti, events: timed.observation.events ?? raw.events };
+/** The census of the whole file's live time, less the times `leftOut`. */
+async function censusWithout({ source, calibration }: CalibratedSource, leftOut: Interval[]): Promise<Census> {
+  const { observation } = await loadTimed(source, calibration);
+  const scan = await loadScan(source, calibration);
+  const slices = scan?.slices() ?? [{ events: channelsOf(observation), gti: observation.gti }].values();
+  return takeCensus(
+    slices.flatMap(({ events, gti }) => without(gti, leftOut).map((interval) => ({ events, interval }))),
+    loadInstrument(source.instrument),
+  );
 }
 
 /** A burst lights some pixels far more than their neighbours, so it is left out unless that leaves too little. */
 async function quietCensus(request: CalibratedSource): Promise<Census> {
-  const { timed, gti, events } = await calibratedEvents(request);
-  const quiet = without(
-    gti,
-    timed.bursts().map(({ window }) => window),
-  );
-  return takeCensus(
-    events,
-    liveTime(quiet) > 0.05 * liveTime(gti) ? quiet : gti,
-    loadInstrument(request.source.instrument),
-  );
+  const timed = await loadTimed(request.source, request.calibration);
+  const scan = await loadScan(request.source, request.calibration);
+  const { gti } = scan?.file ?? timed.observation;
+  const windows = (scan ?? timed).bursts().map(({ window }) => window);
+  return censusWithout(request, liveTime(without(gti, windows)) > 0.05 * liveTime(gti) ? windows : []);
 }
 
 /** What a calibration masks is known, so it is not reported again. */
@@ -64,9 +64,7 @@ export async function health(
 /** The whole file's counts, with the geometry to draw them on. */
 export async function census(request: CalibratedSource, { checkpoint }: TaskContext) {
   await checkpoint('Counting hits');
-  const { gti, events } = await calibratedEvents(request);
-  const instrument = loadInstrument(request.source.instrument);
-  return { ...takeCensus(events, gti, instrument), boxes: instrument.boxes };
+  return { ...(await censusWithout(request, [])), boxes: loadInstrument(request.source.instrument).boxes };
 }
 
 /** A calibration line's gain and resolution in each module; null where it isn't seen. */
@@ -82,7 +80,8 @@ export async function lineFits({ lineKev, ...request }: CalibratedSource & { lin
 
 /** The rate of hits in a segment, a box or a pixel, or in one depth layer of it, and of its coincidences with each other segment. */
 export async function partRate({ part, layer, ...request }: CalibratedSource & { part: Part; layer: number | null }) {
-  const { gti, events } = await calibratedEvents(request);
+  const { observation } = await loadTimed(request.source, request.calibration);
+  const [events, gti] = [channelsOf(observation), observation.gti];
   const instrument = loadInstrument(request.source.instrument);
   const ranges = pixelRanges(instrument, part);
   const { segment, pixels: shape } = pixelTable(instrument).box(ranges[0][0]);

@@ -3,7 +3,7 @@ import { takeCones } from '../../../core/events/cone-list.ts';
 import { eventsIn, rowsWhere, takeColumn, takeRows } from '../../../core/events/event-list.ts';
 import { calibrated } from '../../../core/events/hit-pixels.ts';
 import { intersection, span } from '../../../core/events/intervals.ts';
-import type { Observation } from '../../../core/events/observation.ts';
+import { streamOf, type Observation } from '../../../core/events/observation.ts';
 import type { OutputColumn } from '../../../core/formats/fits/write.ts';
 import { encodeNativeFits } from '../../../core/formats/native-fits.ts';
 import { encodeCones } from '../../../core/formats/products/cone-fits.ts';
@@ -21,7 +21,7 @@ import { ratesBetween } from '../../../core/timing/plots.ts';
 import type { Analysis } from '../../history/records.ts';
 import { skyMapFile, stemOf, type Product, type ProductFile } from '../../products.ts';
 import { loadInstrument, loadTransport } from '../instruments.ts';
-import { hashOf, loadTimed } from '../open-files.ts';
+import { hashOf, loadScan, loadTimed } from '../open-files.ts';
 import type { CurveRequest } from './timing.ts';
 
 const MOST_BINS = 1_000_000;
@@ -140,9 +140,10 @@ export async function wholeLightCurve({
   binS,
 }: Pick<CurveRequest, 'source' | 'calibration' | 'selection'> & { binS: number }) {
   const timed = await loadTimed(source, calibration);
-  const { stream, gti, timeless } = timed.observation;
+  const scan = await loadScan(source, calibration);
+  const { stream, timeless } = timed.observation;
   if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
-  const [start, stop] = span(gti);
+  const [start, stop] = span((scan?.file ?? stream).gti);
   const bins = Math.ceil((stop - start) / binS);
   if (bins > MOST_BINS)
     throw new InputError(`that would be ${bins} bins, above the limit of ${MOST_BINS}; use wider ones`);
@@ -150,8 +151,7 @@ export async function wholeLightCurve({
   const choice = burst
     ? { channels: channelStream(stream, selection), window: burst.window, quiet: burst.background }
     : null;
-  return lightCurveCsv(
-    ratesBetween(stream, evenEdges(stream, [start, start + bins * binS], binS), selection, choice),
-    stream.sensorNames,
-  );
+  const edges = evenEdges(stream, [start, start + bins * binS], binS);
+  const parts = scan?.slices().map(({ events, gti }) => streamOf(events, gti)) ?? [stream];
+  return lightCurveCsv(ratesBetween(parts, edges, selection, choice), stream.sensorNames);
 }

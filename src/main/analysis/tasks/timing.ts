@@ -9,15 +9,18 @@ import { channelStream, type ChannelStream, type Selection } from '../../../core
 import { cumulativePlot, ratePlot } from '../../../core/timing/plots.ts';
 import { loadInstrument } from '../instruments.ts';
 import { Latest } from '../latest.ts';
-import { loadTimed, stampOf } from '../open-files.ts';
+import { loadFile, loadScan, loadTimed, stampOf } from '../open-files.ts';
 import type { CalibratedSource, Source } from '../source.ts';
 import type { TaskContext } from './context.ts';
 
 export async function bursts({ source, calibration, bandKev }: CalibratedSource & { bandKev: Interval | null }) {
-  const timed = await loadTimed(source, calibration);
-  const { stream, clock, warnings, timeless } = timed.observation;
+  const { clock, warnings, timeless } = (await loadFile(source)).observation;
   if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
-  return { bursts: bandKev ? findBursts(timingStreams(stream, bandKev)) : timed.bursts(), clock, warnings };
+  const scan = await loadScan(source, calibration);
+  if (scan) return { bursts: scan.bursts(bandKev), clock, warnings };
+  const timed = await loadTimed(source, calibration);
+  const found = bandKev ? findBursts(timingStreams(timed.observation.stream, bandKev)) : timed.bursts();
+  return { bursts: found, clock, warnings };
 }
 
 /** What the window shows when a file opens. */

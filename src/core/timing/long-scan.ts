@@ -1,0 +1,57 @@
+import type { EventList } from '../events/event-list.ts';
+import { union, type Interval } from '../events/intervals.ts';
+import { streamOf, type Observation } from '../events/observation.ts';
+import type { LongFile } from '../formats/long-file.ts';
+import { eventLimit } from '../formats/native.ts';
+import { neighbourhood, scanBursts, type Burst } from './bursts.ts';
+import { channelStream, type ChannelStream } from './light-curve.ts';
+
+/** Works through a file that is too long for memory, with the answers that all of it in memory would give. */
+export class LongScan {
+  readonly file: LongFile;
+  private readonly calibrate: (events: EventList) => EventList;
+  private found: Burst[] | undefined;
+
+  constructor(file: LongFile, calibrate: (events: EventList) => EventList) {
+    [this.file, this.calibrate] = [file, calibrate];
+  }
+
+  slices(interval?: Interval) {
+    return this.file.slices(interval).map(({ events, gti }) => ({ events: this.calibrate(events), gti }));
+  }
+
+  bursts(bandKev: Interval | null = null): Burst[] {
+    const scan = () =>
+      scanBursts(this.file.gti, (interval) => ({ search: this.channels(interval, bandKev), plain: null }));
+    return bandKev ? scan() : (this.found ??= scan());
+  }
+
+  private channels(interval: Interval, bandKev: Interval | null): ChannelStream {
+    const most = this.file.rowsFor([interval]);
+    const [time, channel] = [new Float64Array(most), new Uint8Array(most)];
+    let count = 0;
+    for (const { events, gti } of this.slices(interval)) {
+      time.set(events.time, count);
+      channel.set(channelStream(streamOf(events, gti), { bandKev }).channel, count);
+      count += events.time.length;
+    }
+    return { time: time.subarray(0, count), channel: channel.subarray(0, count), gti: this.file.gti };
+  }
+}
+
+/** The events, not calibrated, in the times `needed` and round as many of the bursts as memory may hold, with those bursts. */
+export function aroundBursts(scan: LongScan, needed: Interval[]): { observation: Observation; bursts: Burst[] } {
+  const { file } = scan;
+  const all = scan.bursts();
+  const timesFor = (bursts: Burst[]) => union([...needed, ...bursts.map(({ window }) => neighbourhood(window))]);
+  const tooMany = all.findIndex((_, i) => i > 0 && file.rowsFor(timesFor(all.slice(0, i + 1))) > eventLimit());
+  const bursts = tooMany < 0 ? all : all.slice(0, tooMany);
+  const observation = file.excerpt([...timesFor(bursts), ...(bursts.length ? [] : file.opening)]);
+  const held = bursts.length
+    ? `the times round ${bursts.length < all.length ? `the best ${bursts.length} of its ${all.length} bursts` : 'its bursts'} are`
+    : 'its start is';
+  observation.warnings.push(
+    `All ${file.count} events of this long file were scanned, but only ${held} loaded; --range loads others.`,
+  );
+  return { observation, bursts };
+}
