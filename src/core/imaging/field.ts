@@ -18,6 +18,10 @@ export function blankImage({ size, halfWidthDeg }: Field): FieldImage {
   return { size, halfWidthDeg, values: new Float32Array(size * size) };
 }
 
+export function pixelDeg({ size, halfWidthDeg }: Field): number {
+  return (2 * halfWidthDeg) / size;
+}
+
 /** The column and row of a direction, with pixel centres at whole numbers. */
 export function fieldPosition({ size, halfWidthDeg }: Field, [x, y, z]: Direction<'instrument'>): [number, number] {
   const sine = Math.sqrt(x * x + y * y);
@@ -51,6 +55,20 @@ export function imageOf(field: Field, valueAt: (toward: Direction<'instrument'>,
   const image = blankImage(field);
   for (let i = 0; i < image.values.length; i++)
     image.values[i] = valueAt(direction([all[3 * i], all[3 * i + 1], all[3 * i + 2]]), i);
+  return image;
+}
+
+/** The solid angle of each pixel within the field's rim, in sr, and 0 for the corners. */
+export function solidAngles(field: Field): FieldImage {
+  const image = blankImage(field);
+  const step = pixelDeg(field) * RAD_PER_DEG;
+  const middle = (field.size - 1) / 2;
+  for (let row = 0, pixel = 0; row < field.size; row++) {
+    for (let column = 0; column < field.size; column++, pixel++) {
+      const theta = step * Math.sqrt((column - middle) ** 2 + (row - middle) ** 2);
+      if (theta < (step * field.size) / 2) image.values[pixel] = step * step * (theta ? Math.sin(theta) / theta : 1);
+    }
+  }
   return image;
 }
 

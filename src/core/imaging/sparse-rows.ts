@@ -1,0 +1,41 @@
+/** The entries of a row that are not zero: the first `length` of `indices` and `values`. */
+export interface SparseRow {
+  length: number;
+  indices: Int32Array;
+  values: Float32Array;
+}
+
+export function emptyRow(capacity: number): SparseRow {
+  return { length: 0, indices: new Int32Array(capacity), values: new Float32Array(capacity) };
+}
+
+export function rowTimes({ length, indices, values }: SparseRow, vector: Float64Array): number {
+  let even = 0;
+  let odd = length & 1 ? values[length - 1] * vector[indices[length - 1]] : 0;
+  for (let i = 1; i < length; i += 2) {
+    even += values[i - 1] * vector[indices[i - 1]];
+    odd += values[i] * vector[indices[i]];
+  }
+  return even + odd;
+}
+
+export function addRow({ length, indices, values }: SparseRow, factor: number, vector: Float64Array): void {
+  for (let i = 0; i < length; i++) vector[indices[i]] += factor * values[i];
+}
+
+/** 128 MB. */
+const MOST_ENTRIES = 2 ** 24;
+
+/** Keeps the rows that `compute` gives, which may reuse its arrays. Those that don't fit are computed each time. */
+export function keptRows(compute: (row: number) => SparseRow, room = MOST_ENTRIES): (row: number) => SparseRow {
+  const kept: (SparseRow | undefined)[] = [];
+  return (row) => {
+    const known = kept[row];
+    if (known) return known;
+    const made = compute(row);
+    const { length, indices, values } = made;
+    if (length > room) return made;
+    room -= length;
+    return (kept[row] = { length, indices: indices.slice(0, length), values: values.slice(0, length) });
+  };
+}
