@@ -5,7 +5,6 @@ import type { Observation } from '../events/observation.ts';
 import { axesAt, toIcrs } from '../sky/attitude.ts';
 import { toUtc } from '../sky/clock.ts';
 import { toAngles, toLonLat } from '../sky/directions.ts';
-import { CredibleRegions } from '../sky/sky-map.ts';
 import { measureWindow, quietTimes, type Burst, type TimingStreams } from '../timing/bursts.ts';
 import type { Localization, Localized } from './localization.ts';
 import type { Estimate, Facilities, Target } from './method.ts';
@@ -71,10 +70,9 @@ export function chooseBurst(
 
 function describe(target: Target, method: MethodName, estimate: Estimate): Omit<Localization, 'warnings'> {
   const { observation, window, duration, axes, settings } = target;
-  const { toward, posterior, spectrum } = estimate;
+  const { toward, regions, spectrum } = estimate;
   const { thetaDeg, phiDeg } = toAngles(toward);
   const [ra, dec] = axes ? toLonLat(toIcrs(axes, toward)) : [null, null];
-  const regions = posterior && new CredibleRegions(posterior);
   // A found window reaches far into the tails, so its flux is the mean over T90.
   const seconds = settings.window ? liveTime(intersection(observation.gti, [window])) : duration.t90 / 0.9;
   return {

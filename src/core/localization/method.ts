@@ -4,7 +4,7 @@ import type { FieldImage } from '../imaging/field.ts';
 import type { Instrument } from '../instrument/instrument.ts';
 import type { Axes } from '../sky/attitude.ts';
 import type { Direction } from '../sky/directions.ts';
-import type { SkyMap } from '../sky/sky-map.ts';
+import type { CredibleRegions, SkyMap } from '../sky/sky-map.ts';
 import type { TimingStreams } from '../timing/bursts.ts';
 import type { Duration } from '../timing/duration.ts';
 import type { Model } from './networks/bank.ts';
@@ -25,6 +25,8 @@ export interface Facilities {
   response(): Response;
   models(): Model[];
   infer(model: Model, inputs: NetworkInputs): Promise<Inference>;
+  /** Every method needs the likelihood's answer, so this may give it from an earlier `compute` on the same target. */
+  reference(target: Target, compute: () => Promise<Reference>): Promise<Reference>;
   /** Reports a stage, and gives a cancellation its chance: it rejects if the work is no longer wanted. */
   checkpoint(stage: string): Promise<void>;
 }
@@ -62,12 +64,21 @@ export interface Estimate {
   toward: Direction<'instrument'>;
   /** In ICRS where the target has axes, and in the instrument's frame where not. */
   posterior?: SkyMap;
+  regions?: CredibleRegions;
   image?: FieldImage;
   spectrum?: SourceSpectrum;
   model?: ModelUse;
   /** How clearly the image alone shows a point source. */
   imageSigma?: number;
   warnings: string[];
+}
+
+/** The likelihood's estimate, against which the other methods are checked. */
+export interface Reference extends Estimate {
+  posterior: SkyMap;
+  regions: CredibleRegions;
+  /** For a file of cones: the width of the ARM beyond the cones' own errors. */
+  armFloorDeg?: number;
 }
 
 export interface Method {

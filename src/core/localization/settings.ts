@@ -4,7 +4,7 @@ import { calibrationSchema, NO_CALIBRATION } from '../instrument/calibration.ts'
 export const NETWORK_NAMES = ['comptonunet', 'unet', 'comptonnet'] as const;
 export type NetworkName = (typeof NETWORK_NAMES)[number];
 
-export const METHOD_NAMES = ['likelihood', ...NETWORK_NAMES, 'bp-compton', 'bp-pinhole'] as const;
+export const METHOD_NAMES = ['likelihood', ...NETWORK_NAMES, 'bp-compton', 'bp-pinhole', 'mlem'] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 
 export const intervalSchema = z

@@ -16,3 +16,29 @@ export class Latest<T> {
     this.held = undefined;
   }
 }
+
+/** Remembers the answers that were last asked for, and shares those that are still being worked out. */
+export class Recent<T> {
+  private readonly most: number;
+  private readonly held = new Map<string, Promise<T>>();
+
+  constructor(most: number) {
+    this.most = most;
+  }
+
+  /** A failure, such as a cancellation, is its own caller's: it is not kept, and whoever waited on it tries for themselves. */
+  async get(key: unknown, make: () => Promise<T>): Promise<T> {
+    const text = JSON.stringify(key);
+    const known = this.held.get(text);
+    const answer: Promise<T> =
+      known ??
+      make().catch((error: unknown) => {
+        if (this.held.get(text) === answer) this.held.delete(text);
+        throw error;
+      });
+    this.held.delete(text);
+    this.held.set(text, answer);
+    for (const old of [...this.held.keys()].slice(0, -this.most)) this.held.delete(old);
+    return known ? known.catch(() => this.get(key, make)) : answer;
+  }
+}

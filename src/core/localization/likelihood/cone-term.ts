@@ -1,6 +1,6 @@
 import { eventsIn, type EventList } from '../../events/event-list.ts';
 import { armDeg, selectCones, type SegmentCones } from '../../imaging/cones.ts';
-import { sum } from '../../math/arrays.ts';
+import { range, sum } from '../../math/arrays.ts';
 import { direction, type Vec3 } from '../../sky/directions.ts';
 import { CONE_CELLS } from '../response/cells.ts';
 import { cellOfClass, coneClass, ringValue } from '../response/cone-classes.ts';
@@ -14,29 +14,40 @@ const TRUSTED_CONES = 500;
 /** Beyond this many cones the term is limited by that error, so it takes an even sample. */
 const MOST_CONES = 3000;
 
+export interface WeightedCone {
+  cones: SegmentCones;
+  row: number;
+  /** Its cone class. */
+  kind: number;
+  /** By its time, and for the cones that it stands for. */
+  weight: number;
+}
+
+export function sampledCones(events: EventList, on: WeightedInterval[]): WeightedCone[] {
+  const parts = on.map(({ interval, weight }) => ({ cones: selectCones(eventsIn(events, interval)), weight }));
+  const stride = Math.ceil((1 + sum(parts.map(({ cones }) => cones.time.length))) / MOST_CONES);
+  return parts.flatMap(({ cones, weight }) =>
+    range(Math.ceil(cones.time.length / stride)).map((i) => {
+      return { cones, row: i * stride, kind: coneClass(cones, i * stride), weight: weight * stride };
+    }),
+  );
+}
+
 /**
  * The log likelihood of the Compton cones' geometry, given their number in each cell: each is the burst's, with the
  * ring's profile, or the background's. It varies slowly, so it is interpolated between nodes.
  */
 export class ConeTerm {
   private readonly response: Response;
-  private readonly parts: { cones: SegmentCones; classes: Int32Array; weight: number }[];
+  private readonly list: WeightedCone[];
   private readonly burstShare: Float64Array;
-  private readonly stride: number;
+  private readonly tempering: number;
   private readonly byNode: Float64Array;
 
   constructor(response: Response, events: EventList, on: WeightedInterval[], { signal, background }: SourceFit) {
     this.response = response;
-    const tempering = 1 / (1 + sum(signal, 0, CONE_CELLS) / TRUSTED_CONES);
-    this.parts = on.map(({ interval, weight }) => {
-      const cones = selectCones(eventsIn(events, interval));
-      return {
-        cones,
-        classes: Int32Array.from(cones.time, (_, row) => coneClass(cones, row)),
-        weight: weight * tempering,
-      };
-    });
-    this.stride = Math.ceil((1 + sum(this.parts.map(({ classes }) => classes.length))) / MOST_CONES);
+    this.tempering = 1 / (1 + sum(signal, 0, CONE_CELLS) / TRUSTED_CONES);
+    this.list = sampledCones(events, on);
     this.burstShare = signal.slice(0, CONE_CELLS).map((each, cell) => each / (each + background[cell] + 1e-30));
     this.byNode = new Float64Array(response.rates.grid.size).fill(NaN);
   }
@@ -46,15 +57,12 @@ export class ConeTerm {
     const toward = direction(rates.grid.point(node));
     const means = this.response.rateRow(node).row * CONE_CELLS;
     let total = 0;
-    for (const { cones, classes, weight } of this.parts) {
-      for (let row = 0; row < classes.length; row += this.stride) {
-        const cell = cellOfClass(classes[row]);
-        const ratio =
-          ringValue(tables.ringRatio, classes[row], armDeg(cones, row, toward)) / tables.ringMean[means + cell];
-        total += weight * Math.log(1 + this.burstShare[cell] * (ratio - 1));
-      }
+    for (const { cones, row, kind, weight } of this.list) {
+      const cell = cellOfClass(kind);
+      const ratio = ringValue(tables.ringRatio, kind, armDeg(cones, row, toward)) / tables.ringMean[means + cell];
+      total += weight * Math.log(1 + this.burstShare[cell] * (ratio - 1));
     }
-    return (this.byNode[node] = total * this.stride);
+    return (this.byNode[node] = total * this.tempering);
   }
 
   at(toward: Vec3): number {

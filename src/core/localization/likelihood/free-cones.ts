@@ -1,12 +1,7 @@
 import { evenSample, type MeasuredCones } from '../../events/cone-list.ts';
+import { MOST_REFERENCE_CONES, SMOOTH_DEG } from '../../imaging/cone-set.ts';
 import { tabulate } from '../../math/arrays.ts';
 import { RAD_PER_DEG, type Vec3 } from '../../sky/directions.ts';
-
-/** The background is whatever is smooth on this scale. */
-const SMOOTH_DEG = 20;
-
-/** The reference for the background is an even sample of at most this many cones. */
-const MOST_REFERENCE_CONES = 1000;
 
 /** Each cone as a ring on the sky: a density in direction whose mean over the sphere is 1, with the long tails of a real ARM. */
 class Rings {

@@ -3,9 +3,9 @@ import type { Interval } from '../../events/intervals.ts';
 import type { Direction } from '../../sky/directions.ts';
 import type { WindowCurve } from '../../timing/bursts.ts';
 import type { Response } from '../response/response.ts';
-import { modelBackground } from './background-model.ts';
+import { modelBackground, type BackgroundModel } from './background-model.ts';
 import { ConeTerm } from './cone-term.ts';
-import { countEvents } from './counts.ts';
+import { countEvents, type Counts } from './counts.ts';
 import { liveShares } from './live-shares.ts';
 import { PatternTerm } from './pattern-term.ts';
 import { screenedRates } from './screened-rates.ts';
@@ -34,6 +34,21 @@ export interface Stare {
   live: Uint8Array;
 }
 
+/** A stare's events, weighted by their times and counted, with the background that they hold. */
+export interface CountedStare {
+  weights: TimeWeights;
+  on: Counts;
+  liveShare: Float64Array;
+  background: BackgroundModel;
+}
+
+export function countStare(response: Response, { events, gti, measured, quiet, live }: Stare): CountedStare {
+  const weights = timeWeights(measured, gti, quiet);
+  const liveShare = liveShares(response, live);
+  const background = modelBackground(response, countEvents(events, weights.off, response), weights, liveShare);
+  return { weights, on: countEvents(events, weights.on, response), liveShare, background };
+}
+
 /** The log likelihood of a stare's events for directions in the instrument's frame, as the sum of three terms. */
 export class StareLikelihood {
   readonly fit: SourceFit;
@@ -44,16 +59,10 @@ export class StareLikelihood {
   private readonly tempering: number;
   private readonly brightTempering: number;
 
-  constructor(response: Response, { events, gti, measured, quiet, live }: Stare, allowed: (toward: Toward) => boolean) {
-    this.weights = timeWeights(measured, gti, quiet);
-    const on = countEvents(events, this.weights.on, response);
-    const liveShare = liveShares(response, live);
-    const background = modelBackground(
-      response,
-      countEvents(events, this.weights.off, response),
-      this.weights,
-      liveShare,
-    );
+  constructor(response: Response, stare: Stare, allowed: (toward: Toward) => boolean) {
+    const { events, live } = stare;
+    const { weights, on, liveShare, background } = countStare(response, stare);
+    this.weights = weights;
     this.fit = fitSource(response, { cells: response.layout.cells, counts: on.byCell, background, liveShare }, allowed);
     this.rates = screenedRates(this.fit, allowed);
     this.cones = new ConeTerm(response, events, this.weights.on, this.fit);

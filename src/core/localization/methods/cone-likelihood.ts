@@ -8,11 +8,13 @@ import { axesAt, toIcrs } from '../../sky/attitude.ts';
 import { direction, type Direction, type Frame } from '../../sky/directions.ts';
 import { CredibleRegions, tileCentre } from '../../sky/sky-map.ts';
 import { FreeConeLikelihood } from '../likelihood/free-cones.ts';
-import type { Estimate, Facilities, Target } from '../method.ts';
+import type { Facilities, Reference, Target } from '../method.ts';
 import { fromMapFrame, visibleShare } from '../visible-sky.ts';
 
 const MOST_CONES = { survey: 1500, fit: 8000 };
-const LEAST_REFERENCE_CONES = 200;
+
+/** With fewer cones than this outside the burst, the window's own stand for the background. */
+export const LEAST_REFERENCE_CONES = 200;
 
 /** The sky is first searched with rings this wide, and then with whichever of the floors fits best. */
 const SURVEY_FLOOR_DEG = 5;
@@ -22,7 +24,7 @@ const FLOORS_DEG = [0.5, 1, 1.5, 2.2, 3.3, 5, 7.5];
 const TRUSTED_CONES = 300;
 
 /** The cones in some intervals, with their axes in the frame of the maps. */
-export function conesInMapFrame(
+function conesInMapFrame(
   { observation: { cones, pointing } }: Pick<Target, 'observation'>,
   intervals: Interval[],
 ): MeasuredCones {
@@ -43,11 +45,21 @@ export function conesInMapFrame(
   return taken;
 }
 
+/** A file's own cones in some intervals, as the instrument would have seen them with the attitude `axes`. */
+export function conesInInstrumentFrame(
+  target: Pick<Target, 'observation' | 'axes'>,
+  intervals: Interval[],
+): MeasuredCones {
+  const cones = conesInMapFrame(target, intervals);
+  const { axisX, axisY, axisZ } = cones;
+  for (let row = 0; row < axisX.length; row++) {
+    [axisX[row], axisY[row], axisZ[row]] = fromMapFrame(target, direction([axisX[row], axisY[row], axisZ[row]]));
+  }
+  return cones;
+}
+
 /** The posterior from Compton cones alone, with no instrument file. */
-export async function localizeByCones(
-  target: Target,
-  facilities: Facilities,
-): Promise<Estimate & Required<Pick<Estimate, 'posterior'>>> {
+export async function localizeByCones(target: Target, facilities: Facilities): Promise<Reference> {
   const cones = evenSample(conesInMapFrame(target, [target.window]), MOST_CONES.fit);
   if (cones.time.length === 0) throw new InputError('the window holds no Compton events');
   const quiet = conesInMapFrame(target, target.quiet);
@@ -72,13 +84,22 @@ export async function localizeByCones(
 
   await facilities.checkpoint('Fitting the cones');
   const fits = FLOORS_DEG.map((floorDeg) => new FreeConeLikelihood(cones, reference, floorDeg));
-  const fit = fits[argMax(fits.map((each) => each.at(peak)))];
+  const chosen = argMax(fits.map((each) => each.at(peak)));
+  const fit = fits[chosen];
   const tempering = 1 / (1 + fit.sourceCones / TRUSTED_CONES);
   // Sky that the survey rules out by far is not worth the full sum.
   const hopeless = broad(peak) - 40;
   const posterior = mapOf(broad, (toward) =>
     broad(toward) > hopeless ? tempering * fit.at(toward) - broad(toward) : -broad(peak),
   );
-  const best = new CredibleRegions(posterior).bestPosition();
-  return { toward: fromMapFrame(target, best), posterior, imageSigma: Math.sqrt(2 * fit.at(best)), warnings: [] };
+  const regions = new CredibleRegions(posterior);
+  const best = regions.bestPosition();
+  return {
+    toward: fromMapFrame(target, best),
+    posterior,
+    regions,
+    armFloorDeg: FLOORS_DEG[chosen],
+    imageSigma: Math.sqrt(2 * fit.at(best)),
+    warnings: [],
+  };
 }

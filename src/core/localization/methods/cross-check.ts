@@ -1,8 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { sum } from '../../math/arrays.ts';
 import { separationDeg, toAngles, type Direction } from '../../sky/directions.ts';
-import { CredibleRegions, type SkyMap } from '../../sky/sky-map.ts';
-import type { Estimate, Target } from '../method.ts';
+import type { Reference, Target } from '../method.ts';
 import { fromMapFrame, inMapFrame } from '../visible-sky.ts';
 
 /** A burst on the rim of a field is still within it. */
@@ -12,11 +11,9 @@ const RIM_DEG = 2;
 const OUTSIDE = 0.1;
 const DOUBTFUL = 0.7;
 
-type Reference = Estimate & { posterior: SkyMap };
-
 /** A method that sees only near the boresight puts every burst there, so the whole-sky likelihood must vouch for it first. */
 export function checkWithinField(target: Target, reference: Reference, label: string, fieldDeg: number): string[] {
-  const { points, weights } = new CredibleRegions(reference.posterior).support();
+  const { points, weights } = reference.regions.support();
   const inside = sum(
     weights.filter((_, i) => toAngles(fromMapFrame(target, points[i])).thetaDeg <= fieldDeg + RIM_DEG),
   );
@@ -32,7 +29,7 @@ export function checkWithinField(target: Target, reference: Reference, label: st
 
 export function checkAgreement(target: Target, reference: Reference, toward: Direction<'instrument'>): string[] {
   const apart = separationDeg(toward, reference.toward);
-  const excluded = new CredibleRegions(reference.posterior).levelAt(inMapFrame(target, toward)) > 0.99;
+  const excluded = reference.regions.levelAt(inMapFrame(target, toward)) > 0.99;
   return excluded && apart > 3
     ? [`This position is ${apart.toFixed(1)}° from the likelihood's, outside its 99 % region. Prefer that one.`]
     : [];

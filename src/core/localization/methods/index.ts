@@ -2,11 +2,13 @@ import type { Method } from '../method.ts';
 import type { MethodName } from '../settings.ts';
 import { comptonProjection, pinholeProjection } from './back-projection.ts';
 import { likelihood } from './likelihood.ts';
+import { mlem } from './mlem.ts';
 import { network } from './network.ts';
 
 /** The most accurate first. */
 export const METHODS: Record<MethodName, Method> = {
   likelihood,
+  mlem,
   comptonunet: network('comptonunet', 'ComptonUNet'),
   unet: network('unet', 'Unet'),
   comptonnet: network('comptonnet', 'ComptonNet'),

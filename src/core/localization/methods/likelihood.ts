@@ -1,29 +1,26 @@
 import { InputError } from '../../errors.ts';
-import type { EventList } from '../../events/event-list.ts';
 import { evenParts, intersection, liveTime, middle, type Interval } from '../../events/intervals.ts';
-import { energyFactors } from '../../instrument/calibration.ts';
 import { clamp, cumulative, lowerBound, maximum, range, sum } from '../../math/arrays.ts';
 import { adaptiveMap } from '../../sky/adaptive-map.ts';
 import { axesAt, turnDeg, type Axes } from '../../sky/attitude.ts';
 import { direction, type Direction, type Frame } from '../../sky/directions.ts';
-import { CredibleRegions, type SkyMap } from '../../sky/sky-map.ts';
-import { measureWindow } from '../../timing/bursts.ts';
-import { silentBoxes } from '../likelihood/silent-boxes.ts';
+import { CredibleRegions } from '../../sky/sky-map.ts';
 import { SURVEY_STRIDE } from '../likelihood/source-fit.ts';
 import { fitSpectrum } from '../likelihood/spectrum-fit.ts';
 import { summariseSpectrum } from '../likelihood/spectrum-summary.ts';
 import { StareLikelihood, TOLERATED_MISFIT } from '../likelihood/stare.ts';
 import {
   needsPositions,
-  type Estimate,
   type Facilities,
   type Method,
+  type Reference,
   type SourceSpectrum,
   type Target,
 } from '../method.ts';
 import type { Response } from '../response/response.ts';
 import { fromMapFrame, inMapFrame, visibleShare } from '../visible-sky.ts';
 import { localizeByCones } from './cone-likelihood.ts';
+import { livePixels, stareOf } from './stares.ts';
 
 /** While the pointing moves, the burst is cut into stares that each turn by about this much, up to a limit. */
 const STARE_TURN_DEG = 0.5;
@@ -109,33 +106,17 @@ function warningsFor(
 }
 
 /** The posterior over the whole visible sky, with the fluence and spectrum integrated out. */
-export async function localizeByLikelihood(
-  target: Target,
-  facilities: Facilities,
-): Promise<Estimate & { posterior: SkyMap; spectrum: SourceSpectrum }> {
-  const { observation, timing, quiet, settings } = target;
+async function localizeByResponse(target: Target, facilities: Facilities): Promise<Reference> {
+  const { observation } = target;
   await facilities.checkpoint('Loading the response');
   const response = facilities.response();
-  const live = Uint8Array.from(energyFactors(facilities.instrument, settings.calibration), (factor) =>
-    Number(factor > 0),
-  );
-  const silent = silentBoxes(observation.events as EventList, quiet, response).filter(({ firstPixel, pixelCount }) =>
-    live.subarray(firstPixel, firstPixel + pixelCount).includes(1),
-  );
-  for (const { firstPixel, pixelCount } of silent) live.fill(0, firstPixel, firstPixel + pixelCount);
-  if (!live.includes(1)) throw new InputError('every part of the detector is masked');
+  const { live, silent } = livePixels(target, response);
   const allowed = visibleShare(target);
   const stares: PointedStare[] = [];
   for (const window of stareWindows(target)) {
     await facilities.checkpoint('Fitting the rates');
     const axes = observation.pointing && axesAt(observation.pointing, middle(window));
-    const stare = {
-      events: observation.events as EventList,
-      gti: observation.gti,
-      measured: measureWindow(timing, window, quiet),
-      quiet,
-      live,
-    };
+    const stare = stareOf(target, window, live);
     stares.push({
       axes,
       likelihood: new StareLikelihood(response, stare, (toward) => allowed(inMapFrame({ axes }, toward), 1e-6) > 0),
@@ -153,6 +134,7 @@ export async function localizeByLikelihood(
   return {
     toward: fromMapFrame(target, best),
     posterior,
+    regions,
     spectrum: spectrumOf(stares, regions, response),
     warnings: [
       ...silent.map(({ name }) => `${name} has no background hits, so it is taken as dead and masked.`),
@@ -164,6 +146,8 @@ export async function localizeByLikelihood(
 export const likelihood = {
   label: 'Likelihood',
   obstacle: needsPositions,
-  localize: (target, facilities): Promise<Estimate & { posterior: SkyMap }> =>
-    (target.observation.events ? localizeByLikelihood : localizeByCones)(target, facilities),
+  localize: (target, facilities) =>
+    facilities.reference(target, () =>
+      (target.observation.events ? localizeByResponse : localizeByCones)(target, facilities),
+    ),
 } satisfies Method;

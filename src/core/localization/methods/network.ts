@@ -1,14 +1,14 @@
 import { InputError } from '../../errors.ts';
 import { width } from '../../events/intervals.ts';
 import { imageOf } from '../../imaging/field.ts';
-import { needsChannels, type Method } from '../method.ts';
+import { needsChannels, type Method, type SourceSpectrum } from '../method.ts';
 import { chooseModel } from '../networks/bank.ts';
 import { networkInputs } from '../networks/inputs.ts';
 import { networkPosition } from '../networks/position.ts';
 import type { NetworkName } from '../settings.ts';
 import { isVisible } from '../visible-sky.ts';
 import { checkAgreement, checkWithinField } from './cross-check.ts';
-import { localizeByLikelihood } from './likelihood.ts';
+import { likelihood } from './likelihood.ts';
 import { stillEvents } from './still-events.ts';
 
 /** Below this significance T90 means little, and the window's width stands in. */
@@ -20,7 +20,8 @@ export const network = (name: NetworkName, label: string): Method => ({
   async localize(target, facilities) {
     const { duration, window, settings } = target;
     const events = stillEvents(target);
-    const reference = await localizeByLikelihood(target, facilities);
+    const reference = await likelihood.localize(target, facilities);
+    const spectrum = reference.spectrum as SourceSpectrum;
     // The models were trained on steady bursts, whose T90 is nine tenths of their duration.
     const durationS =
       duration.significance >= MEASURABLE_SIGMA && duration.t90 > 0 ? duration.t90 / 0.9 : width(window);
@@ -30,7 +31,7 @@ export const network = (name: NetworkName, label: string): Method => ({
       facilities.instrument,
       settings.model,
       durationS,
-      reference.spectrum.fluence,
+      spectrum.fluence,
     );
     const fieldWarnings = checkWithinField(target, reference, label, model.fieldOfViewDeg);
 
@@ -43,7 +44,7 @@ export const network = (name: NetworkName, label: string): Method => ({
     return {
       toward,
       image,
-      spectrum: reference.spectrum,
+      spectrum,
       model: { name: model.name, sha256: model.sha256, meanOffsetDeg: model.measured?.meanOffsetDeg ?? null, ...ran },
       warnings: [...fieldWarnings, ...checkAgreement(target, reference, toward)],
     };

@@ -6,8 +6,8 @@ import type { Target } from '../method.ts';
 
 const STILL_DEG = 1;
 
-/** The window's events, for a method that images in the instrument's frame and so needs it to hold still. */
-export function stillEvents({ observation: { events, pointing }, window, axes }: Target): EventList {
+/** A method that images in the instrument's frame needs it to hold still. */
+export function checkStill({ observation: { pointing }, window, axes }: Target): void {
   const turn =
     pointing && axes ? maximum(linearSpace(...window, 20).map((time) => turnDeg(axes, axesAt(pointing, time)))) : 0;
   if (turn > STILL_DEG) {
@@ -15,5 +15,10 @@ export function stillEvents({ observation: { events, pointing }, window, axes }:
       `the instrument turns by ${turn.toFixed(1)}° during the window, which only the likelihood method can follow`,
     );
   }
-  return eventsIn(events as EventList, window);
+}
+
+/** The window's events, for such a method. */
+export function stillEvents(target: Target): EventList {
+  checkStill(target);
+  return eventsIn(target.observation.events as EventList, target.window);
 }

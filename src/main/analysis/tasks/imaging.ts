@@ -7,7 +7,8 @@ import { backProjectCones } from '../../../core/imaging/compton-projection.ts';
 import { selectCones } from '../../../core/imaging/cones.ts';
 import { backProjectPinhole, pinholeFieldDeg, selectPinholeRows } from '../../../core/imaging/pinhole-projection.ts';
 import { mapPosition, type Localization } from '../../../core/localization/localization.ts';
-import { COMPTON_FIELD_DEG, conesInWindow, IMAGE_SIZE } from '../../../core/localization/methods/back-projection.ts';
+import { conesInInstrumentFrame } from '../../../core/localization/methods/cone-likelihood.ts';
+import { comptonFieldDeg, IMAGE_SIZE } from '../../../core/localization/methods/imaging.ts';
 import { axesAt } from '../../../core/sky/attitude.ts';
 import { loadInstrument } from '../instruments.ts';
 import { loadTimed } from '../open-files.ts';
@@ -23,13 +24,13 @@ export async function projections({ source, calibration, window }: CalibratedSou
   const instrument = loadInstrument(source.instrument);
   const axes = observation.pointing && axesAt(observation.pointing, middle(window));
   const events = observation.events && eventsIn(observation.events, window);
-  const cones = events ? selectCones(events) : conesInWindow({ observation, window, axes });
+  const cones = events ? selectCones(events) : conesInInstrumentFrame({ observation, axes }, [window]);
   const field = (halfWidthDeg: number) => ({ size: IMAGE_SIZE, halfWidthDeg });
   return {
     axes,
     cones: evenSample(cones, MOST_CONES.drawn),
     compton: {
-      image: backProjectCones(evenSample(cones, MOST_CONES.projected), field(events ? COMPTON_FIELD_DEG : 180)),
+      image: backProjectCones(evenSample(cones, MOST_CONES.projected), field(comptonFieldDeg(observation))),
       events: cones.time.length,
     },
     pinhole: events && {

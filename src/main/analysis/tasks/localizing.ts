@@ -1,13 +1,15 @@
 import manifest from '../../../../package.json' with { type: 'json' };
 import type { TruthRow } from '../../../core/formats/truth-table.ts';
-import { localize as localizeBurst } from '../../../core/localization/localize.ts';
-import type { Facilities } from '../../../core/localization/method.ts';
+import type { Localized } from '../../../core/localization/localization.ts';
+import { localize as localizeBurst, type Timed } from '../../../core/localization/localize.ts';
+import type { Reference } from '../../../core/localization/method.ts';
 import { score } from '../../../core/localization/scoring.ts';
-import type { Settings } from '../../../core/localization/settings.ts';
+import { METHOD_NAMES, NETWORK_NAMES, type Settings } from '../../../core/localization/settings.ts';
 import { ratePlot, surroundings } from '../../../core/timing/plots.ts';
 import type { Analysis } from '../../history/records.ts';
 import { infer } from '../inference.ts';
 import { loadInstrument, loadResponse } from '../instruments.ts';
+import { Recent } from '../latest.ts';
 import { listModels } from '../models.ts';
 import { hashOf, loadFile, loadTimed } from '../open-files.ts';
 import type { Source } from '../source.ts';
@@ -20,21 +22,41 @@ interface Request {
   settings: Settings;
 }
 
-function facilitiesFor(source: Source, { checkpoint }: TaskContext): Facilities {
+/** Enough for every method on a burst, and for the one before it. */
+const KEPT = { references: 2, results: 2 * METHOD_NAMES.length };
+
+/** What is known of a calibrated file. It goes when that does, so a changed file or instrument finds nothing. */
+const memories = new WeakMap<Timed, { references: Recent<Reference>; results: Recent<Localized | null> }>();
+
+async function localizeOnce({ source, settings }: Request, { checkpoint }: TaskContext) {
+  const timed = await loadTimed(source, settings.calibration);
+  const memory = memories.get(timed) ?? { references: new Recent(KEPT.references), results: new Recent(KEPT.results) };
+  memories.set(timed, memory);
   const instrument = loadInstrument(source.instrument);
-  return { instrument, response: () => loadResponse(instrument), models: listModels, infer, checkpoint };
+  const stamp = timed.observation.events && loadResponse(instrument).checksum;
+  const models = NETWORK_NAMES.some((name) => name === settings.method) ? listModels() : [];
+  const localized = await memory.results.get([settings, stamp, models], () =>
+    localizeBurst(timed, settings, {
+      instrument,
+      response: () => loadResponse(instrument),
+      models: () => models,
+      infer,
+      reference: ({ window, quiet }, compute) =>
+        memory.references.get([window, quiet, settings.maxThetaDeg, stamp], compute),
+      checkpoint,
+    }),
+  );
+  return { timed, instrument, localized };
 }
 
 /** A localization with all that the history keeps of it; null where there is no burst. */
 export async function localize({ source, settings }: Request, context: TaskContext): Promise<Analysis | null> {
   await context.checkpoint('Reading the file');
-  const timed = await loadTimed(source, settings.calibration);
-  const facilities = facilitiesFor(source, context);
-  const localized = await localizeBurst(timed, settings, facilities);
+  const { timed, instrument, localized } = await localizeOnce({ source, settings }, context);
   if (!localized) return null;
   const { stream, gti, clock } = timed.observation;
   const { window, background } = localized.result;
-  const { spec, fingerprint } = facilities.instrument;
+  const { spec, fingerprint } = instrument;
   return {
     ...localized,
     source: { ...source, columns: (await loadFile(source)).columns },
@@ -43,7 +65,7 @@ export async function localize({ source, settings }: Request, context: TaskConte
       burstlab: manifest.version,
       fileSha256: await hashOf(source.file),
       instrument: { name: spec.name, fingerprint },
-      responseChecksum: timed.observation.events ? facilities.response().checksum : null,
+      responseChecksum: timed.observation.events ? loadResponse(instrument).checksum : null,
     },
     snapshot: {
       clock,
@@ -61,10 +83,6 @@ export async function localize({ source, settings }: Request, context: TaskConte
 
 /** Localizes without the truth, and only then compares with it. */
 export async function scoreBurst({ source, settings, truth }: Request & { truth: TruthRow }, context: TaskContext) {
-  const localized = await localizeBurst(
-    await loadTimed(source, settings.calibration),
-    settings,
-    facilitiesFor(source, context),
-  );
+  const { localized } = await localizeOnce({ source, settings }, context);
   return localized && score(localized, truth);
 }

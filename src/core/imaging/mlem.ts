@@ -1,0 +1,109 @@
+import { sum } from '../math/arrays.ts';
+import { blankImage, type FieldImage } from './field.ts';
+import type { Sampling } from './lattice.ts';
+import { addRow, rowTimes, type SparseRow } from './sparse-rows.ts';
+
+/**
+ * The system matrix t, by event and node. It calls `weigh` for each event with Σ t × source, the signal that the event
+ * expects, and returns for each node the sum over events of t times what `weigh` gave.
+ */
+export type Projector = (source: Float64Array, weigh: (event: number, signal: number) => number) => Float64Array;
+
+/** Events of one kind, with their model. The matrix and the background are densities in the same unit, event by event. */
+export interface EventSet {
+  sampling: Sampling;
+  project: Projector;
+  /** By pixel: the events of this kind that a unit source there gives in all. */
+  sensitivity: Float32Array;
+  /** How many times each event counts. */
+  counts: Float64Array;
+  /** Its density at each event, and its expected total. A measured one may be scaled up in the fit, and any other either way. */
+  background: { density: Float64Array; total: number; measured: boolean };
+}
+
+export function rowProjector(eventCount: number, rowOf: (event: number) => SparseRow): Projector {
+  return (source, weigh) => {
+    const back = new Float64Array(source.length);
+    for (let event = 0; event < eventCount; event++) {
+      const row = rowOf(event);
+      addRow(row, weigh(event, rowTimes(row, source)), back);
+    }
+    return back;
+  };
+}
+
+/** The start gives the sky at least this share of the events, however many the background claims. */
+const LEAST_START_SHARE = 0.1;
+
+/**
+ * List-mode maximum-likelihood expectation maximisation (Barrett, White and Parra 1997). With a background b of total B
+ * and scale β, an event expects μᵢ = Σⱼ tᵢⱼ λⱼ + β bᵢ, and ln L = Σᵢ nᵢ ln μᵢ − Σⱼ sⱼ λⱼ − β B. A step, which never lowers it, is
+ * λⱼ ← (λⱼ / sⱼ) Σᵢ nᵢ tᵢⱼ / μᵢ and β ← (β / B) Σᵢ nᵢ bᵢ / μᵢ.
+ */
+export class Mlem {
+  /** λ: the source in each pixel. */
+  readonly source: FieldImage;
+  /** s, of all the sets together. */
+  readonly sensitivity: Float32Array;
+  /** β for each set. */
+  readonly backgroundScales: number[];
+  private readonly sets: EventSet[];
+  private readonly back: Float32Array;
+  private expectedSignal: number;
+
+  /** It starts from a sky that is uniform over the solid angles in `sky`. Pixels that have none stay empty. */
+  constructor(sets: EventSet[], sky: FieldImage) {
+    this.sets = sets;
+    this.backgroundScales = sets.map(() => 1);
+    this.source = blankImage(sky);
+    this.back = new Float32Array(sky.values.length);
+    const sensitivity = (this.sensitivity = new Float32Array(sky.values.length));
+    for (const set of sets) for (let i = 0; i < sensitivity.length; i++) sensitivity[i] += set.sensitivity[i];
+    let exposure = 0;
+    for (let i = 0; i < sensitivity.length; i++) exposure += sensitivity[i] * sky.values[i];
+    const [events, background] = [sets.map(({ counts }) => sum(counts)), sets.map((set) => set.background.total)];
+    this.expectedSignal = Math.max(sum(events) - sum(background), LEAST_START_SHARE * sum(events));
+    for (let i = 0; i < sensitivity.length; i++)
+      if (sensitivity[i] > 0) this.source.values[i] = (sky.values[i] * this.expectedSignal) / exposure;
+  }
+
+  /** Takes a step, and returns ln L as it was before. */
+  step(): number {
+    const { back, sensitivity, backgroundScales } = this;
+    const source = this.source.values;
+    let logLikelihood = -this.expectedSignal;
+    back.fill(0);
+    this.sets.forEach(({ sampling, project, counts, background: { density, total, measured } }, set) => {
+      const scale = backgroundScales[set];
+      let backgroundEvents = 0;
+      const byNode = project(sampling.gather(source), (event, signal) => {
+        const expected = Math.max(0, signal) + scale * density[event];
+        if (!(expected > 0)) return 0;
+        logLikelihood += counts[event] * Math.log(expected);
+        backgroundEvents += (counts[event] * scale * density[event]) / expected;
+        return counts[event] / expected;
+      });
+      sampling.spread(byNode, back);
+      logLikelihood -= scale * total;
+      if (total > 0) backgroundScales[set] = Math.max(measured ? 1 : 0, backgroundEvents / total);
+    });
+    this.expectedSignal = rescale(source, back, sensitivity);
+    return logLikelihood;
+  }
+}
+
+/** A pixel with fewer events than this is empty: it would only sink to denormal numbers, which are slow. */
+const LEAST_EVENTS = 1e-25;
+
+/** Multiplies the source by back / sensitivity, and returns the events that it then gives. */
+function rescale(source: Float32Array, back: Float32Array, sensitivity: Float32Array): number {
+  let total = 0;
+  for (let i = 0; i < source.length; i++) {
+    const events = source[i] * back[i];
+    if (events > LEAST_EVENTS) {
+      source[i] = events / sensitivity[i];
+      total += events;
+    } else source[i] = 0;
+  }
+  return total;
+}

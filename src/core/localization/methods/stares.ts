@@ -1,0 +1,34 @@
+import { InputError } from '../../errors.ts';
+import type { EventList } from '../../events/event-list.ts';
+import type { Interval } from '../../events/intervals.ts';
+import { energyFactors } from '../../instrument/calibration.ts';
+import type { Box } from '../../instrument/instrument.ts';
+import { measureWindow } from '../../timing/bursts.ts';
+import { silentBoxes } from '../likelihood/silent-boxes.ts';
+import type { Stare } from '../likelihood/stare.ts';
+import type { Target } from '../method.ts';
+import type { Response } from '../response/response.ts';
+
+/** 1 for each pixel that is neither masked nor in one of the `silent` modules, which the background never hits. */
+export function livePixels(
+  { observation, quiet, settings }: Target,
+  response: Response,
+): { live: Uint8Array; silent: Box[] } {
+  const live = Uint8Array.from(energyFactors(response.instrument, settings.calibration), (factor) =>
+    Number(factor > 0),
+  );
+  const silent = silentBoxes(observation.events as EventList, quiet, response).filter(({ firstPixel, pixelCount }) =>
+    live.subarray(firstPixel, firstPixel + pixelCount).includes(1),
+  );
+  for (const { firstPixel, pixelCount } of silent) live.fill(0, firstPixel, firstPixel + pixelCount);
+  if (!live.includes(1)) throw new InputError('every part of the detector is masked');
+  return { live, silent };
+}
+
+export function stareOf(
+  { observation: { events, gti }, timing, quiet }: Target,
+  window: Interval,
+  live: Uint8Array,
+): Stare {
+  return { events: events as EventList, gti, measured: measureWindow(timing, window, quiet), quiet, live };
+}
