@@ -6,6 +6,7 @@ export default defineConfig({
     build: {
       // The command line and the analysis process also run under plain Node.
       target: 'node24',
+      externalizeDeps: { include: ['onnxruntime-node'] },
       rolldownOptions: {
         input: { index: 'src/main/index.ts', analysis: 'src/main/analysis/process.ts', cli: 'src/cli/index.ts' },
       },

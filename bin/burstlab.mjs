@@ -1,13 +1,9 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
 import module from 'node:module';
+import { completeInstall } from '../scripts/complete.mjs';
 import { requireNode } from './toolchain.mjs';
 
 await requireNode();
-const cli = new URL('../out/main/cli.js', import.meta.url);
-if (!existsSync(cli)) {
-  console.error('Burstlab is not built yet: run `npm run build`.');
-  process.exit(1);
-}
+completeInstall();
 module.enableCompileCache();
-await import(cli.href);
+await import('../out/main/cli.js');

@@ -9,10 +9,22 @@ export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
 const NODE_MAJOR = 24;
 
+/** npm never packs a lock file. */
+export const IS_CHECKOUT = existsSync(join(ROOT, 'package-lock.json'));
+
 /** A checkout keeps its tools in .tools; an installed package, which may be read-only, in the user's cache. */
-export const TOOLS = existsSync(join(ROOT, 'src'))
+export const TOOLS = IS_CHECKOUT
   ? join(ROOT, '.tools')
   : join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'burstlab');
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function stop(message) {
+  console.error(message);
+  process.exit(1);
+}
 
 /**
  * Makes an environment from conda-forge, or stops with `otherwise` where micromamba is missing.
@@ -29,10 +41,7 @@ export function condaForge(prefix, packages, otherwise) {
       stdio: ['ignore', 2, 2],
     },
   );
-  if (error || status !== 0) {
-    console.error(otherwise);
-    process.exit(1);
-  }
+  if (error || status !== 0) stop(otherwise);
 }
 
 /**

@@ -2,6 +2,7 @@
 // What the npm scripts run. Each task first sets up whatever it needs.
 import { dirname, join } from 'node:path';
 import { requireNode, ROOT } from '../bin/toolchain.mjs';
+import { completeInstall } from './complete.mjs';
 import { build, chromium, installPackages, python, testElectron } from './setup.mjs';
 import { run, tool } from './shell.mjs';
 
@@ -12,7 +13,7 @@ const PYTHON_FOLDERS = ['training', 'test', 'bench', 'resources'];
  * @param {string[]} args
  */
 function withWindows(args) {
-  build();
+  TASKS.build([]);
   const env = {
     ...process.env,
     BURSTLAB_PYTHON: python(),
@@ -26,7 +27,14 @@ function withWindows(args) {
 
 /** @type {Record<string, (args: string[]) => void | Promise<void>>} */
 const TASKS = {
-  build,
+  build() {
+    build();
+    completeInstall();
+  },
+  package(args) {
+    TASKS.build([]);
+    tool('electron-builder/cli.js', args, { env: { ...process.env, NO_UPDATE_NOTIFIER: '1' } });
+  },
   async start(args) {
     build();
     process.chdir(process.env.INIT_CWD ?? ROOT);

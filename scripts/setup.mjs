@@ -1,14 +1,13 @@
 // @ts-check
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { condaForge, ROOT, TOOLS } from '../bin/toolchain.mjs';
-import { onPath, run, tool } from './shell.mjs';
+import { condaForge, ROOT, stop, TOOLS } from '../bin/toolchain.mjs';
+import { hasNvidiaDriver } from './cuda.mjs';
+import { electronBinary } from './electron.mjs';
+import { ASIDE, compile, npm, onPath, run, SOURCES } from './shell.mjs';
 
 const MODULES = join(ROOT, 'node_modules');
-
-/** Set-up talks on standard error, so that a command's own output stays clean. */
-const ASIDE = { stdio: /** @type {import('node:child_process').StdioOptions} */ (['ignore', 2, 2]) };
 
 /**
  * When a file, or the newest file in a folder, was last changed; 0 if it is missing.
@@ -23,33 +22,14 @@ function changed(name) {
 
 export function installPackages() {
   if (changed('node_modules/.package-lock.json') >= changed('package-lock.json')) return;
-  run('npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'], {
-    ...ASIDE,
-    shell: process.platform === 'win32',
-  });
-}
-
-/** The runtime's CUDA provider is a separate download, wanted only where there is a driver. Without it the CPU runs. */
-function fetchCudaProvider() {
-  const runtime = join(MODULES, 'onnxruntime-node');
-  const tried = join(runtime, '.cuda-tried');
-  if (process.platform !== 'linux' || process.arch !== 'x64' || !onPath('nvidia-smi') || existsSync(tried)) return;
-  const { status } = spawnSync(process.execPath, [join(runtime, 'script', 'install.js')], {
-    ...ASIDE,
-    cwd: runtime,
-    timeout: 600_000,
-  });
-  if (status !== 0)
-    console.error(`The CUDA provider could not be fetched, so networks run on the CPU. Delete ${tried} to try again.`);
-  writeFileSync(tried, '');
+  npm('ci --include=dev', ROOT);
 }
 
 export function build() {
   installPackages();
-  fetchCudaProvider();
-  const sources = ['src', 'electron.vite.config.ts', 'package.json', 'package-lock.json'];
+  const sources = [...SOURCES, 'package-lock.json'];
   if (changed('out/renderer/index.html') >= Math.max(...sources.map(changed))) return;
-  tool('electron-vite/bin/electron-vite.js', ['build', '--logLevel', 'warn'], ASIDE);
+  compile(ROOT);
 }
 
 /**
@@ -74,7 +54,7 @@ function environment(name, packages) {
 
 /** For training, and for the independent programs that judge the tests. */
 export function python() {
-  const torch = onPath('nvidia-smi') ? 'pytorch-gpu' : 'pytorch-cpu';
+  const torch = hasNvidiaDriver() ? 'pytorch-gpu' : 'pytorch-cpu';
   const judges = ['astropy-base', 'healpy', 'matplotlib-base', 'h5py', 'uproot', 'xraylib', 'scikit-image'];
   const packages = ['python=3.12', `${torch}=2.10`, 'onnx', 'onnxscript', 'numpy', ...judges, 'pytest', 'ruff', 'mypy'];
   return join(environment('python', packages), 'python');
@@ -93,12 +73,10 @@ export function chromium() {
       env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
     });
   }
-  if (lacking()) {
-    console.error(
+  if (lacking())
+    stop(
       `The tests need Chromium (or BURSTLAB_CHROMIUM), and Xvfb on Linux. On Debian: sudo apt-get install ${packages.join(' ')}`,
     );
-    process.exit(1);
-  }
   return /** @type {string} */ (find());
 }
 
@@ -129,11 +107,5 @@ export function testElectron() {
   const fetched = existsSync(join(MODULES, 'electron', 'path.txt'));
   if (!fetched && process.platform === 'linux' && process.arch === 'x64' && onPath('micromamba'))
     return electronFromCondaForge();
-  const asked = spawnSync(process.execPath, ['-p', 'require("electron")'], {
-    cwd: ROOT,
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 2],
-  });
-  if (asked.status !== 0) process.exit(1);
-  return String(asked.stdout.trim().split('\n').at(-1));
+  return electronBinary();
 }

@@ -1,15 +1,18 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { ROOT, scratch } from './folders.ts';
 
 export const BIN = join(ROOT, 'bin', 'burstlab.mjs');
 
+/** A program and its first arguments. */
+export const BURSTLAB = [process.execPath, BIN];
+
 /** The command line, with a home folder of its own. `json` holds what it printed for --json. */
-export function commandLine(home = scratch(), env = {}) {
-  const options = { env: { ...process.env, BURSTLAB_HOME: home, ...env }, maxBuffer: 2 ** 28 };
+export function commandLine(home = scratch(), env = {}, [program, ...first] = BURSTLAB) {
+  const options = { env: { ...process.env, ...env, BURSTLAB_HOME: home }, maxBuffer: 2 ** 28 };
   const run = (...args: (string | number)[]) =>
     new Promise<{ status: number; stdout: string; stderr: string; json: any[] }>((resolve) => {
-      execFile(process.execPath, [BIN, ...args.map(String)], options, (error, stdout, stderr) => {
+      execFile(program, [...first, ...args.map(String)], options, (error, stdout, stderr) => {
         const json = args.includes('--json')
           ? stdout
               .split('\n')
@@ -31,8 +34,14 @@ export function commandLine(home = scratch(), env = {}) {
     await one('simulate', '--out', folder, '--durations', duration, ...options.split(' ').filter(Boolean));
     return join(folder, `${duration}s-000.fits`);
   };
-  return { home, run, one, simulate };
+  /** For a command that goes on until it is stopped. */
+  const start = (...args: string[]) => spawn(program, [...first, ...args], options);
+  /** The ids in the history. */
+  const saved = async (): Promise<number[]> => (await run('history', 'list', '--json')).json.map(({ id }) => id);
+  return { home, run, one, simulate, start, saved };
 }
+
+export type CommandLine = ReturnType<typeof commandLine>;
 
 /** Asks one of the independent Python programs in test/judges, which answer in JSON. */
 export function judge(script: string, action: string, ...args: (string | number)[]) {

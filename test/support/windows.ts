@@ -1,18 +1,19 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron, chromium, type ElectronApplication, type Page } from 'playwright-core';
-import { BIN } from './cli.ts';
+import { commandLine, type CommandLine } from './cli.ts';
 import { ROOT, scratch } from './folders.ts';
 
-export interface Workstation {
+export interface Workstation extends AsyncDisposable {
   page: Page;
   app?: ElectronApplication;
   /** What the page logged as errors, other than failed requests. */
   errors: string[];
   close: () => Promise<void>;
 }
+
+const closing = (close: () => Promise<void>) => ({ close, [Symbol.asyncDispose]: close });
 
 function watched(page: Page) {
   const errors: string[] = [];
@@ -27,39 +28,34 @@ function watched(page: Page) {
   return errors;
 }
 
+export const ELECTRON_FLAGS = ['--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+
 export async function inElectron(
   home: string,
   env = {},
   executablePath = process.env.BURSTLAB_ELECTRON,
   args = [ROOT],
 ): Promise<Workstation> {
-  const flags = [
-    '--disable-gpu',
-    '--disable-background-networking',
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-  ];
   const app = await _electron.launch({
     executablePath,
-    args: [...flags, ...args],
+    args: [...ELECTRON_FLAGS, ...args],
     env: { ...process.env, BURSTLAB_HOME: home, ...env },
   });
   const page = await app.firstWindow();
   const errors = watched(page);
   await page.getByRole('navigation').waitFor();
-  return { page, app, errors, close: () => app.close() };
+  return { page, app, errors, ...closing(() => app.close()) };
 }
 
-/** Starts the command with no display, and gives the address that it prints. */
-export async function startServer(home: string, ...args: string[]) {
-  const server = spawn(process.execPath, [BIN, ...args], {
-    env: { ...process.env, BURSTLAB_HOME: home, DISPLAY: '', WAYLAND_DISPLAY: '' },
-  });
+/** Starts a command that serves the workstation, and gives the address that it prints. */
+export async function startServer(cli: CommandLine, ...args: string[]) {
+  const server = cli.start(...args);
   const [line] = await once(server.stdout, 'data');
   return { url: /http\S+/.exec(String(line))![0], stop: () => server.kill() };
 }
 
-export async function inBrowser(home: string): Promise<Workstation> {
-  const { url, stop } = await startServer(home, 'serve');
+export async function inBrowser(home: string, cli = commandLine(home), args = ['serve']): Promise<Workstation> {
+  const { url, stop } = await startServer(cli, ...args);
   const browser = await chromium.launch({
     executablePath: process.env.BURSTLAB_CHROMIUM,
     args: ['--disable-gpu', '--disable-quic'],
@@ -68,11 +64,19 @@ export async function inBrowser(home: string): Promise<Workstation> {
   const errors = watched(page);
   await page.goto(url);
   await page.getByRole('navigation').waitFor();
-  return { page, errors, close: () => browser.close().then(() => void stop()) };
+  return { page, errors, ...closing(() => browser.close().then(() => void stop())) };
 }
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 export const panel = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+/** Localizes the sample with a network, and waits until it is saved under this id. */
+export async function saveSample(page: Page, id: number) {
+  await button(page, 'Open the sample').click();
+  await page.getByLabel('Method', { exact: true }).selectOption('comptonunet');
+  await button(page, 'Localize and save').click();
+  await button(page, `Saved as ${id}`).waitFor();
+}
 
 export async function goTo(page: Page, view: string) {
   await page.getByRole('navigation').getByRole('button', { name: view }).click();

@@ -1,23 +1,23 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { ROOT } from '../../main/paths.ts';
 import { warn } from '../output.ts';
 import { serveWorkstation } from './serve.ts';
 
-const DOWNLOAD_MS = 180_000;
+const DOWNLOAD_MS = 600_000;
 
-/** The electron package fetches its binary when first loaded, so it is asked in a process that can be given up on. */
+/** The binary is fetched when first wanted, so it is asked for in a process that can be given up on. */
 function electronBinary(): string | undefined {
   if (process.env.BURSTLAB_ELECTRON) return [process.env.BURSTLAB_ELECTRON].find(existsSync);
-  const asked = spawnSync(process.execPath, ['-p', 'require("electron")'], {
-    cwd: ROOT,
+  const asked = spawnSync(process.execPath, [join(ROOT, 'scripts', 'electron.mjs')], {
     encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
     timeout: DOWNLOAD_MS,
   });
-  return asked.status === 0 ? asked.stdout.trim().split('\n').at(-1) : undefined;
+  return asked.status === 0 ? asked.stdout.trim() : undefined;
 }
 
 /** Returns the reason if the window could not be used. */
@@ -29,6 +29,7 @@ async function openWindow(files: string[]): Promise<string | null> {
   // Chromium refuses to start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const child = spawn(binary, [...flags, ROOT, ...files.map((file) => resolve(file))], { stdio: 'inherit' });
+  process.once('SIGTERM', () => child.kill());
   const [status, signal] = (await once(child, 'exit')) as [number | null, string | null];
   return status === 0 || signal === 'SIGINT' || signal === 'SIGTERM'
     ? null

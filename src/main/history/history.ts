@@ -16,8 +16,23 @@ interface Row {
 
 const ENTRY_COLUMNS = 'id, saved_at AS savedAt, file, skymap, result, tags, note';
 
+/** SQLite has no checksums, so damage inside a value shows only when that is decoded. */
+function decoded<T>(id: number, decode: () => T): T {
+  try {
+    return decode();
+  } catch {
+    throw new InputError(`the history's result ${id} is damaged; restore a copy of the history`);
+  }
+}
+
 function entryOf({ id, file, result, tags, ...rest }: Row): Entry {
-  return { id, file, ...(JSON.parse(result) as Localization), ...rest, tags: JSON.parse(tags) as string[] };
+  return decoded(id, () => ({
+    id,
+    file,
+    ...(JSON.parse(result) as Localization),
+    ...rest,
+    tags: JSON.parse(tags) as string[],
+  }));
 }
 
 /** The saved localizations. */
@@ -59,12 +74,13 @@ export class History {
     );
     if (!found) throw new InputError(`the history has no result ${id}`);
     const { details, ...row } = found;
-    const kept = unpack(details) as Omit<Analysis, 'result'>;
+    const entry = entryOf(row);
+    const kept = decoded(id, () => unpack(details)) as Omit<Analysis, 'result'>;
     return {
       ...kept,
       source: { ...kept.source, file: row.file },
       result: JSON.parse(row.result) as Localization,
-      entry: entryOf(row),
+      entry,
     };
   }
 

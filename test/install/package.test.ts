@@ -1,0 +1,135 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { chromium } from 'playwright-core';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { commandLine, type CommandLine } from '../support/cli.ts';
+import { written } from '../support/files.ts';
+import { ROOT, SAMPLE_TRUTH, scratch } from '../support/folders.ts';
+import { PROVIDER_FILES, PROVIDER_FOLDER, startMirror, withDriver } from '../support/mirror.ts';
+import { skyOffset } from '../support/positions.ts';
+import { inBrowser, saveSample } from '../support/windows.ts';
+
+const MINUTES = 60_000;
+const mirror = await startMirror();
+
+/** The user's own shell: the system's Node, however old, and nothing that the tests or their npm have set. */
+const shell = {
+  ...Object.fromEntries(Object.keys(process.env).flatMap((name) => (/^(npm_|BURSTLAB_)/.test(name) ? [[name]] : []))),
+  ...mirror.env,
+  XDG_CACHE_HOME: scratch(),
+  PATH: withDriver(
+    process.env
+      .PATH!.split(delimiter)
+      .filter((folder) => !/\.tools|node_modules/.test(folder))
+      .join(delimiter),
+  ),
+};
+
+const run = (cwd: string, program: string, ...args: string[]) =>
+  promisify(execFile)(program, args, { cwd, env: { ...process.env, ...shell } });
+
+/** The working tree, as a fresh clone of it would be. */
+function freshClone() {
+  const folder = scratch();
+  const names = [...manifest.files, 'package.json', 'package-lock.json', '.npmrc', '.gitignore'];
+  for (const name of names.filter((each) => each !== 'out'))
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true });
+  return folder;
+}
+
+async function packed(folder: string) {
+  const into = scratch();
+  await run(folder, 'npm', 'pack', '--pack-destination', into);
+  return join(into, readdirSync(into)[0]);
+}
+
+async function installed(source: string, ...flags: string[]) {
+  const folder = scratch();
+  const global = flags.includes('-g');
+  written('package.json', '{}', folder);
+  await run(folder, 'npm', 'install', source, ...flags, ...(global ? ['--prefix', folder] : []));
+  const command = join(folder, global ? 'bin' : 'node_modules/.bin', 'burstlab');
+  return {
+    root: join(folder, global ? 'lib' : '', 'node_modules', 'burstlab'),
+    cli: commandLine(scratch(), shell, [command]),
+  };
+}
+
+async function localizesSample({ root, cli }: { root: string; cli: CommandLine }) {
+  const sample = join(root, 'resources', 'samples', 'sample-burst.fits.gz');
+  for (const options of [[], ['--method', 'comptonunet']])
+    expect(skyOffset(await cli.one('localize', sample, ...options), SAMPLE_TRUTH)).toBeLessThan(2.5);
+  expect(await cli.saved()).toEqual([1, 2]);
+}
+
+const hasCuda = (root: string) =>
+  PROVIDER_FILES.every((name) => existsSync(join(root, 'out', 'node_modules', PROVIDER_FOLDER, name)));
+
+describe.runIf(process.platform === 'linux' && process.arch === 'x64')('npm install', { timeout: 8 * MINUTES }, () => {
+  beforeEach(() => {
+    mirror.fault = null;
+  });
+
+  describe('of a tarball, into a project, with nothing in reach but the registries', () => {
+    let burstlab: Awaited<ReturnType<typeof installed>>;
+
+    beforeAll(async () => {
+      mirror.fault = 'down';
+      const tarball = await packed(ROOT);
+      expect(statSync(tarball).size).toBeLessThan(40e6);
+      burstlab = await installed(tarball);
+    });
+
+    it('says at the first start why there is no CUDA, and localizes the sample', async () => {
+      mirror.fault = 'down';
+      expect((await burstlab.cli.run('--version')).stderr).toMatch(/CUDA provider could not be fetched \(.*503/);
+      await localizesSample(burstlab);
+    });
+
+    it("opens the workstation in a browser while Electron's binary can't be had", async () => {
+      mirror.fault = 'down';
+      await using window = await inBrowser(burstlab.cli.home, burstlab.cli, []);
+      await saveSample(window.page, 3);
+      expect(window.errors).toEqual([]);
+    });
+
+    it('opens it in a window once it can', async () => {
+      const command = burstlab.cli.start();
+      const exited = once(command, 'exit');
+      try {
+        let debugging: string | undefined;
+        for await (const line of createInterface(command.stderr)) if ((debugging = /ws:\S+/.exec(line)?.[0])) break;
+        const [context] = (await chromium.connectOverCDP(debugging!)).contexts();
+        const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+        await saveSample(page, 4);
+        expect(page.url()).toBe('burstlab://app/');
+      } finally {
+        command.kill();
+        await exited;
+      }
+    });
+  });
+
+  it('of a git URL, globally, fetches CUDA and localizes the sample', async () => {
+    const repository = freshClone();
+    const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+    for (const command of [['init'], ['add', '.'], ['commit', '-m', 'Add everything']])
+      await run(repository, 'git', ...author, ...command);
+    const burstlab = await installed(`git+${pathToFileURL(repository)}`, '-g');
+    expect(hasCuda(burstlab.root)).toBe(true);
+    await localizesSample(burstlab);
+  });
+
+  it('of an unbuilt tarball, globally and with scripts off, is finished by the first start', async () => {
+    const burstlab = await installed(await packed(freshClone()), '-g', '--ignore-scripts');
+    expect(existsSync(join(burstlab.root, 'out'))).toBe(false);
+    await localizesSample(burstlab);
+    expect(hasCuda(burstlab.root)).toBe(true);
+  });
+});
