@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { app, protocol } from 'electron';
 import { createWorkstation } from './api/handler.ts';
 import { homePath } from './paths.ts';
@@ -11,10 +13,12 @@ protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
 ]);
 
-/** The files on a command line, which in development also names the app's folder. */
+/** The files on a command line, which in development also names the app's folder. A Linux desktop may give URLs. */
 function filesIn(argv: string[], folder: string): string[] {
   const words = argv.slice(1).filter((word) => !word.startsWith('-'));
-  return words.map((word) => resolve(folder, word)).filter((path) => path !== app.getAppPath());
+  return words
+    .map((word) => (word.startsWith('file://') ? fileURLToPath(word) : resolve(folder, word)))
+    .filter((path) => path !== app.getAppPath());
 }
 
 function start(): void {
@@ -28,12 +32,18 @@ function start(): void {
   });
   const open = async (files: string[]) => {
     const window = await ready;
+    if (window.isMinimized()) window.restore();
     window.focus();
     if (files.length) sendCommand(window, { name: 'open', files });
   };
   void open(filesIn(process.argv, process.cwd()));
   app.on('second-instance', (_, argv, folder) => void open(filesIn(argv, folder)));
-  app.on('open-file', (_, file) => void open([file]));
+  // macOS sends the files of one selection one by one.
+  const selection: string[] = [];
+  app.on('open-file', (event, file) => {
+    event.preventDefault();
+    if (selection.push(file) === 1) void ready.then(() => setTimeout(100)).then(() => open(selection.splice(0)));
+  });
   app.on('window-all-closed', () => {
     workstation.close();
     app.quit();

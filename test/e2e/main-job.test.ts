@@ -1,12 +1,43 @@
-import { describe, expect, it } from 'vitest';
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { commandLine } from '../support/cli.ts';
 import { written } from '../support/files.ts';
-import { SAMPLE, SAMPLE_TRUTH, scratch } from '../support/folders.ts';
+import { ROOT, SAMPLE, SAMPLE_TRUTH, scratch } from '../support/folders.ts';
 import { skyOffset } from '../support/positions.ts';
-import { button, drop, goTo, inBrowser, inElectron, openFiles, panel, settled } from '../support/windows.ts';
+import {
+  button,
+  drop,
+  ELECTRON_FLAGS,
+  goTo,
+  inBrowser,
+  inElectron,
+  openFiles,
+  panel,
+  saveSample,
+  settled,
+} from '../support/windows.ts';
+
+const run = promisify(execFile);
+const onLinux = process.platform === 'linux';
+const output = scratch();
+const APP = join(output, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`, 'burstlab');
+const inApp = (home: string, ...args: string[]) => inElectron(home, {}, APP, args);
+
+beforeAll(async () => {
+  if (!onLinux) return;
+  const electron = dirname(process.env.BURSTLAB_ELECTRON!);
+  const version = readFileSync(join(electron, 'version'), 'utf8').trim();
+  const settings = [`-c.electronDist=${electron}`, `-c.electronVersion=${version}`, `-c.directories.output=${output}`];
+  await run('npm', ['run', 'package', '--', '--dir', ...settings], { cwd: ROOT });
+});
 
 describe.each([
-  ['Electron', inElectron],
-  ['Chromium', inBrowser],
+  onLinux ? (['the packaged app', inApp] as const) : (['Electron', inElectron] as const),
+  ['Chromium', inBrowser] as const,
 ])('the main job in %s', (_, start) => {
   it('goes from an event file to a position that is still there after a restart', async () => {
     const home = scratch();
@@ -55,5 +86,39 @@ describe.each([
     } finally {
       await second.close();
     }
+  });
+});
+
+describe.runIf(onLinux)('the packaged app', () => {
+  it('opens a file that the desktop gives it: at its start, in a second start, and as on macOS', async () => {
+    const cli = commandLine();
+    const copy = (name: string) => written(name, readFileSync(SAMPLE));
+    await using window = await inApp(cli.home, copy('first one.fits'));
+    const { app, page, errors } = window;
+    const shown = () => page.getByRole('banner').innerText();
+    await expect.poll(shown).toContain('first one.fits');
+    await run(APP, [...ELECTRON_FLAGS, pathToFileURL(copy('second one.evt')).href], {
+      env: { ...process.env, BURSTLAB_HOME: cli.home },
+    });
+    await expect.poll(shown).toContain('second one.evt');
+
+    const asOnMacOs = (...files: string[]) =>
+      app!.evaluate(({ app }, each) => {
+        for (const file of each) app.emit('open-file', { preventDefault() {} }, file);
+      }, files);
+    await asOnMacOs(copy('third.fit'));
+    await expect.poll(shown).toContain('third.fit');
+    await asOnMacOs(copy('a.fits'), copy('b.fits'));
+    await expect.poll(() => panel(page, 'Batch').innerText()).toMatch(/Saved as 1[^]*Saved as 2/);
+    expect(errors).toEqual([]);
+  });
+
+  it('has the sample, and shares its history with the command line', async () => {
+    const cli = commandLine();
+    await using window = await inApp(cli.home);
+    await saveSample(window.page, 1);
+    const { file, ra } = await cli.one('history', 'show', 1);
+    expect(file).toContain(output);
+    expect((await cli.one('localize', file, '--method', 'comptonunet')).ra).toBeCloseTo(ra, 3);
   });
 });

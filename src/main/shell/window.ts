@@ -8,6 +8,8 @@ export const SCHEME = 'burstlab';
 
 /** No page may leave the app, open a window or get a permission. */
 export function lockDown(): void {
+  // Even with checking turned off, Chromium downloads a dictionary from Google for each of these languages.
+  session.defaultSession.setSpellCheckerLanguages([]);
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => {
     grant(false);
   });
@@ -41,10 +43,14 @@ export function createWindow(): BrowserWindow {
   return window;
 }
 
+/** The page listens for commands once it has read its preferences and drawn itself, which is after it has loaded. */
+const PAGE_DRAWN = `new Promise(function check(done) {
+  if (document.querySelector('nav')) done();
+  else setTimeout(check, 20, done);
+})`;
+
 export function sendCommand({ webContents }: BrowserWindow, command: MenuCommand): void {
-  const send = () => {
+  void webContents.executeJavaScript(PAGE_DRAWN).then(() => {
     webContents.send('command', command);
-  };
-  if (webContents.isLoading()) webContents.once('did-finish-load', send);
-  else send();
+  });
 }
