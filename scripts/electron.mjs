@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { ROOT, stop, TOOLS } from '../bin/toolchain.mjs';
+import { stop, TOOLS } from '../bin/toolchain.mjs';
 import { providePackages, VERSIONS } from './packages.mjs';
 
 /** Electron keeps its binary inside its package, so an installed Burstlab, which may be read-only, has it in the cache. */
