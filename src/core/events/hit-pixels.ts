@@ -3,7 +3,7 @@ import { energyFactors, type Calibration } from '../instrument/calibration.ts';
 import type { Instrument } from '../instrument/instrument.ts';
 import { pixelTable } from '../instrument/pixels.ts';
 import { SEGMENTS } from '../instrument/segments.ts';
-import { rowsWhere, segmentColumns, takeRows, type EventList } from './event-list.ts';
+import { keepRows, rowsWhere, segmentColumns, type EventList } from './event-list.ts';
 
 /** More hits than this share outside the instrument's boxes means another instrument, or other units. */
 const STRAY_SHARE = 0.02;
@@ -34,16 +34,22 @@ export function hitPixels(events: EventList, instrument: Instrument): Int32Array
   });
 }
 
-/** Corrects the gains, and leaves out every event with a hit in a masked pixel. */
+/** Corrects the gains, and leaves out every event with a hit in a masked pixel. It overwrites `events`. */
 export function calibrated(events: EventList, instrument: Instrument, calibration: Calibration): EventList {
   if (calibration.masks.length + calibration.gains.length === 0) return events;
   const factors = energyFactors(instrument, calibration);
   const pixels = hitPixels(events, instrument);
-  const rows = rowsWhere(events.time.length, (row) => pixels.every((each) => each[row] < 0 || factors[each[row]] > 0));
-  const kept = takeRows(events, rows);
+  const masked = new Uint8Array(events.time.length);
   pixels.forEach((each, segment) => {
-    const { energy } = segmentColumns(kept, segment);
-    for (let i = 0; i < rows.length; i++) if (each[rows[i]] >= 0) energy[i] *= factors[each[rows[i]]];
+    const { energy } = segmentColumns(events, segment);
+    for (let row = 0; row < each.length; row++) {
+      if (each[row] < 0) continue;
+      if (factors[each[row]] > 0) energy[row] *= factors[each[row]];
+      else masked[row] = 1;
+    }
   });
-  return kept;
+  return keepRows(
+    events,
+    rowsWhere(masked.length, (row) => masked[row] === 0),
+  );
 }

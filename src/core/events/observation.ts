@@ -62,6 +62,13 @@ export function streamOf(events: EventList, gti: Interval[]): CountStream {
   };
 }
 
+/** The observation after `calibrate` has had its events, which it may overwrite. */
+export function withCalibration(observation: Observation, calibrate: (events: EventList) => EventList): Observation {
+  const events = observation.events && calibrate(observation.events);
+  if (!events || events === observation.events) return observation;
+  return { ...observation, events, stream: streamOf(events, observation.gti) };
+}
+
 /** An observation with only what is given. */
 export function observationOf(format: string, stream: CountStream, known: Partial<Observation> = {}): Observation {
   const circumstances = { clock: null, pointing: null, earth: null, simulated: false };

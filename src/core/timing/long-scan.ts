@@ -1,6 +1,6 @@
 import type { EventList } from '../events/event-list.ts';
 import { union, type Interval } from '../events/intervals.ts';
-import { streamOf, type Observation } from '../events/observation.ts';
+import { streamOf, withCalibration, type Observation } from '../events/observation.ts';
 import type { LongFile } from '../formats/long-file.ts';
 import { eventLimit } from '../formats/native.ts';
 import { neighbourhood, scanBursts, type Burst } from './bursts.ts';
@@ -9,7 +9,7 @@ import { channelStream, type ChannelStream } from './light-curve.ts';
 /** Works through a file that is too long for memory, with the answers that all of it in memory would give. */
 export class LongScan {
   readonly file: LongFile;
-  private readonly calibrate: (events: EventList) => EventList;
+  readonly calibrate: (events: EventList) => EventList;
   private found: Burst[] | undefined;
 
   constructor(file: LongFile, calibrate: (events: EventList) => EventList) {
@@ -39,14 +39,17 @@ export class LongScan {
   }
 }
 
-/** The events, not calibrated, in the times `needed` and round as many of the bursts as memory may hold, with those bursts. */
+/** The events in the times `needed` and round as many of the bursts as memory may hold, with those bursts. */
 export function aroundBursts(scan: LongScan, needed: Interval[]): { observation: Observation; bursts: Burst[] } {
   const { file } = scan;
   const all = scan.bursts();
   const timesFor = (bursts: Burst[]) => union([...needed, ...bursts.map(({ window }) => neighbourhood(window))]);
   const tooMany = all.findIndex((_, i) => i > 0 && file.rowsFor(timesFor(all.slice(0, i + 1))) > eventLimit());
   const bursts = tooMany < 0 ? all : all.slice(0, tooMany);
-  const observation = file.excerpt([...timesFor(bursts), ...(bursts.length ? [] : file.opening)]);
+  const observation = withCalibration(
+    file.excerpt([...timesFor(bursts), ...(bursts.length ? [] : file.opening)]),
+    scan.calibrate,
+  );
   const held = bursts.length
     ? `the times round ${bursts.length < all.length ? `the best ${bursts.length} of its ${all.length} bursts` : 'its bursts'} are`
     : 'its start is';

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { blameFile, InputError } from '../../core/errors.ts';
 import type { EventList } from '../../core/events/event-list.ts';
 import { calibrated } from '../../core/events/hit-pixels.ts';
-import { streamOf, type Observation } from '../../core/events/observation.ts';
+import { withCalibration, type Observation } from '../../core/events/observation.ts';
 import { readAttitudeFile } from '../../core/formats/attitude-table.ts';
 import { parseFile } from '../../core/formats/byte-source.ts';
 import { combineDetectors } from '../../core/formats/gbm-tte.ts';
@@ -13,7 +13,7 @@ import { checkEventCount } from '../../core/formats/native.ts';
 import { openObservation } from '../../core/formats/open-observation.ts';
 import type { Mapping } from '../../core/formats/tables/mapping.ts';
 import type { NumberTable } from '../../core/formats/tables/number-table.ts';
-import type { Calibration } from '../../core/instrument/calibration.ts';
+import { NO_CALIBRATION, type Calibration } from '../../core/instrument/calibration.ts';
 import type { Timed } from '../../core/localization/localize.ts';
 import { needsChannels } from '../../core/localization/method.ts';
 import { findBursts, timingStreams, type Burst } from '../../core/timing/bursts.ts';
@@ -23,19 +23,20 @@ import { Latest } from './latest.ts';
 import { keepMapping, knownMapping } from './mappings.ts';
 import type { Source } from './source.ts';
 
+/** A file with a calibration applied. */
 interface OpenFile {
-  /** Of a long file, only its first events. */
+  /** Of a file that is too long for memory, only its first events. */
   observation: Observation;
-  /** Null unless the file is too long for memory. */
-  long: LongFile | null;
+  /** Null unless it is too long for memory. */
+  scan: LongScan | null;
   /** How a table's columns were read. */
   columns: Mapping | null;
+  timed?: Timed;
 }
 
 const files = new Latest<Promise<OpenFile>>();
-const timings = new Latest<Timed>();
-const scans = new Latest<LongScan>();
 const hashes = new Latest<Promise<string>>();
+let lastAsked: { file: string; calibration: Calibration } | undefined;
 
 /** Changes whenever anything that the source is read from does. */
 export function stampOf(source: Source): unknown {
@@ -43,7 +44,7 @@ export function stampOf(source: Source): unknown {
   return [source, paths.map(fileStamp), loadInstrument(source.instrument).fingerprint];
 }
 
-async function readOne(path: string, source: Source): Promise<OpenFile> {
+async function readOne(path: string, source: Source) {
   let used: { table: NumberTable; mapping: Mapping; note: string | null } | undefined;
   const found = await openObservation({
     path,
@@ -59,23 +60,33 @@ async function readOne(path: string, source: Source): Promise<OpenFile> {
   return { observation, long, columns: used && (source.columns || used.note) ? used.mapping : null };
 }
 
-async function readSource(source: Source): Promise<OpenFile> {
+async function readSource(source: Source, calibration: Calibration): Promise<OpenFile> {
   const { observation: first, long, columns } = await readOne(source.file, source);
   const others = await Array.fromAsync(source.combinedWith, (path) => readOne(path, source).catch(blameFile(path)));
   const observation = others.length ? combineDetectors([first, ...others.map((other) => other.observation)]) : first;
   const pointing = source.attitude === null ? observation.pointing : parseFile(source.attitude, readAttitudeFile);
-  return { observation: { ...observation, pointing }, long, columns };
+  const calibrate = (events: EventList) => calibrated(events, loadInstrument(source.instrument), calibration);
+  return {
+    observation: withCalibration({ ...observation, pointing }, calibrate),
+    scan: long && new LongScan(long, calibrate),
+    columns,
+  };
 }
 
-export function loadFile(source: Source): Promise<OpenFile> {
-  return files.get(stampOf(source), () => {
-    timings.forget();
-    scans.forget();
-    return readSource(source).catch((error: unknown) => {
+/**
+ * Events are calibrated in place, so that there is only one copy of them, and another calibration reads the file again.
+ * Without one, the file stays as it was last asked for.
+ */
+export function loadFile(source: Source, asked?: Calibration): Promise<OpenFile> {
+  const calibration = asked ?? (lastAsked?.file === source.file ? lastAsked.calibration : NO_CALIBRATION);
+  lastAsked = { file: source.file, calibration };
+  return files.get([stampOf(source), calibration.masks, calibration.gains], () =>
+    readSource(source, calibration).catch((error: unknown) => {
       files.forget();
+      lastAsked = undefined;
       throw error;
-    });
-  });
+    }),
+  );
 }
 
 export function channelsOf(observation: Observation): EventList {
@@ -85,36 +96,26 @@ export function channelsOf(observation: Observation): EventList {
 }
 
 export async function loadChannels(source: Source): Promise<Observation & { events: EventList }> {
-  const { observation, long } = await loadFile(source);
-  if (long) checkEventCount(Infinity, 'all of it would have to be in memory');
+  const { observation, scan } = await loadFile(source, NO_CALIBRATION);
+  if (scan) checkEventCount(Infinity, 'all of it would have to be in memory');
   return { ...observation, events: channelsOf(observation) };
 }
 
-function calibrator(source: Source, calibration: Calibration): (events: EventList) => EventList {
-  return (events) => calibrated(events, loadInstrument(source.instrument), calibration);
-}
-
-/** Null for a file that is all in memory. */
-export async function loadScan(source: Source, calibration: Calibration): Promise<LongScan | null> {
-  const { long } = await loadFile(source);
-  return long && scans.get([stampOf(source), calibration], () => new LongScan(long, calibrator(source, calibration)));
+function timedOf({ observation: opened, scan }: OpenFile, { needed }: Source): Timed {
+  const held = scan && aroundBursts(scan, needed ? [needed] : []);
+  const observation = held ? { ...held.observation, pointing: opened.pointing } : opened;
+  const timing = timingStreams(observation.stream);
+  let bursts: Burst[] | undefined = held?.bursts;
+  return { observation, timing, bursts: () => (bursts ??= observation.timeless ? [] : findBursts(timing)) };
 }
 
 /**
- * The file with a calibration applied, ready for timing. Its bursts are searched for once, when first asked. A long file
- * is scanned at once, and only the times round its bursts are held.
+ * The file ready for timing. Its bursts are searched for once, when first asked. A long file is scanned at once, and only
+ * the times round its bursts are held.
  */
 export async function loadTimed(source: Source, calibration: Calibration): Promise<Timed> {
-  const [{ observation: opened }, scan] = await Promise.all([loadFile(source), loadScan(source, calibration)]);
-  return timings.get([stampOf(source), calibration], () => {
-    const held = scan && aroundBursts(scan, source.needed ? [source.needed] : []);
-    const raw = held ? { ...held.observation, pointing: opened.pointing } : opened;
-    const events = raw.events && calibrator(source, calibration)(raw.events);
-    const observation = events && events !== raw.events ? { ...raw, events, stream: streamOf(events, raw.gti) } : raw;
-    const timing = timingStreams(observation.stream);
-    let bursts: Burst[] | undefined = held?.bursts;
-    return { observation, timing, bursts: () => (bursts ??= observation.timeless ? [] : findBursts(timing)) };
-  });
+  const file = await loadFile(source, calibration);
+  return (file.timed ??= timedOf(file, source));
 }
 
 export function hashOf(path: string): Promise<string> {

@@ -10,7 +10,7 @@ import { pixelTable } from '../../../core/instrument/pixels.ts';
 import { SEGMENTS } from '../../../core/instrument/segments.ts';
 import { ratePlot } from '../../../core/timing/plots.ts';
 import { loadInstrument } from '../instruments.ts';
-import { channelsOf, loadScan, loadTimed } from '../open-files.ts';
+import { channelsOf, loadFile, loadTimed } from '../open-files.ts';
 import { sourceSchema, type CalibratedSource } from '../source.ts';
 import type { TaskContext } from './context.ts';
 
@@ -18,8 +18,7 @@ const RATE_BINS = 150;
 
 /** The census of the whole file's live time, less the times `leftOut`. */
 async function censusWithout({ source, calibration }: CalibratedSource, leftOut: Interval[]): Promise<Census> {
-  const { observation } = await loadTimed(source, calibration);
-  const scan = await loadScan(source, calibration);
+  const { observation, scan } = await loadFile(source, calibration);
   const slices = scan?.slices() ?? [{ events: channelsOf(observation), gti: observation.gti }].values();
   return takeCensus(
     slices.flatMap(({ events, gti }) => without(gti, leftOut).map((interval) => ({ events, interval }))),
@@ -29,10 +28,9 @@ async function censusWithout({ source, calibration }: CalibratedSource, leftOut:
 
 /** A burst lights some pixels far more than their neighbours, so it is left out unless that leaves too little. */
 async function quietCensus(request: CalibratedSource): Promise<Census> {
-  const timed = await loadTimed(request.source, request.calibration);
-  const scan = await loadScan(request.source, request.calibration);
-  const { gti } = scan?.file ?? timed.observation;
-  const windows = (scan ?? timed).bursts().map(({ window }) => window);
+  const { observation, scan } = await loadFile(request.source, request.calibration);
+  const { gti } = scan?.file ?? observation;
+  const windows = (scan ?? (await loadTimed(request.source, request.calibration))).bursts().map(({ window }) => window);
   return censusWithout(request, liveTime(without(gti, windows)) > 0.05 * liveTime(gti) ? windows : []);
 }
 

@@ -21,7 +21,7 @@ import { ratesBetween } from '../../../core/timing/plots.ts';
 import type { Analysis } from '../../history/records.ts';
 import { skyMapFile, stemOf, type Product, type ProductFile } from '../../products.ts';
 import { loadInstrument, loadTransport } from '../instruments.ts';
-import { hashOf, loadScan, loadTimed } from '../open-files.ts';
+import { hashOf, loadFile, loadTimed } from '../open-files.ts';
 import type { CurveRequest } from './timing.ts';
 
 const MOST_BINS = 1_000_000;
@@ -140,7 +140,7 @@ export async function wholeLightCurve({
   binS,
 }: Pick<CurveRequest, 'source' | 'calibration' | 'selection'> & { binS: number }) {
   const timed = await loadTimed(source, calibration);
-  const scan = await loadScan(source, calibration);
+  const { scan } = await loadFile(source, calibration);
   const { stream, timeless } = timed.observation;
   if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
   const [start, stop] = span((scan?.file ?? stream).gti);

@@ -9,17 +9,17 @@ import { channelStream, type ChannelStream, type Selection } from '../../../core
 import { cumulativePlot, ratePlot } from '../../../core/timing/plots.ts';
 import { loadInstrument } from '../instruments.ts';
 import { Latest } from '../latest.ts';
-import { loadFile, loadScan, loadTimed, stampOf } from '../open-files.ts';
+import { loadFile, loadTimed, stampOf } from '../open-files.ts';
 import type { CalibratedSource, Source } from '../source.ts';
 import type { TaskContext } from './context.ts';
 
 export async function bursts({ source, calibration, bandKev }: CalibratedSource & { bandKev: Interval | null }) {
-  const { clock, warnings, timeless } = (await loadFile(source)).observation;
+  const { observation, scan } = await loadFile(source, calibration);
+  const { clock, warnings, timeless } = observation;
   if (timeless) throw new InputError('its events have no arrival times, so it has no light curve');
-  const scan = await loadScan(source, calibration);
   if (scan) return { bursts: scan.bursts(bandKev), clock, warnings };
   const timed = await loadTimed(source, calibration);
-  const found = bandKev ? findBursts(timingStreams(timed.observation.stream, bandKev)) : timed.bursts();
+  const found = bandKev ? findBursts(timingStreams(observation.stream, bandKev)) : timed.bursts();
   return { bursts: found, clock, warnings };
 }
 
