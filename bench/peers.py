@@ -3,15 +3,10 @@
 import json
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
-import torch
 from astropy.io import fits
 from astropy.stats import bayesian_blocks
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
-from networks import ComptonUNet
 
 
 def time_ms(work, runs=5):
@@ -29,29 +24,14 @@ def read_columns(path):
         return [data[name].astype(data[name].dtype.newbyteorder("=")) for name in data.names]
 
 
-def back_project(toward, axes, angles, sigma):
-    image = np.zeros(len(toward), np.float32)
-    for first in range(0, len(angles), 8):
-        angle = angles[first : first + 8, None]
-        offset = np.arccos(np.clip(axes[first : first + 8] @ toward.T, -1, 1)) - angle
-        image += (np.exp(-0.5 * (offset / sigma) ** 2) / np.maximum(np.sin(angle), sigma)).sum(0)
-    return image
-
-
 def main():
     work = json.load(sys.stdin)
-    counts = np.array(work["counts"])
-    toward, axes, cosines = (np.array(work[name], np.float32) for name in ("toward", "axes", "cosines"))
-    sigma = np.float32(np.radians(work["sigmaDeg"]))
-    network = ComptonUNet(work["size"]).eval()
-    inputs = torch.rand(1, 2, work["size"], work["size"]), torch.rand(1, work["events"], 16)
-    with torch.inference_mode():
-        times = [
-            *(time_ms(lambda path=path: read_columns(path), 3) for path in work["files"]),
-            time_ms(lambda: bayesian_blocks(np.arange(len(counts)), counts, fitness="events"), 3),
-            time_ms(lambda: back_project(toward.reshape(-1, 3), axes.T, np.arccos(cosines), sigma)),
-            time_ms(lambda: network(*inputs), 20),
-        ]
+    counts, runs = np.array(work["counts"]), work["runs"]
+    times = [
+        time_ms(lambda: read_columns(work["small"]), runs["small"]),
+        time_ms(lambda: read_columns(work["large"]), runs["large"]),
+        time_ms(lambda: bayesian_blocks(np.arange(len(counts)), counts, fitness="events"), runs["trigger"]),
+    ]
     print(json.dumps(times))
 
 

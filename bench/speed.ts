@@ -1,119 +1,144 @@
+import { globSync } from 'node:fs';
 import { join } from 'node:path';
-import { NO_CALIBRATION } from '../src/core/instrument/calibration.ts';
-import { localize } from '../src/core/localization/localize.ts';
-import { settingsSchema } from '../src/core/localization/settings.ts';
+import { formatCsv } from '../src/core/formats/csv-writer.ts';
+import { METHOD_NAMES } from '../src/core/localization/settings.ts';
 import { range } from '../src/core/math/arrays.ts';
+import { Random } from '../src/core/math/random.ts';
 import { median } from '../src/core/math/statistics.ts';
-import { infer } from '../src/main/analysis/inference.ts';
-import { loadInstrument, loadResponse } from '../src/main/analysis/instruments.ts';
-import { listModels } from '../src/main/analysis/models.ts';
-import { loadTimed } from '../src/main/analysis/open-files.ts';
-import { sourceSchema } from '../src/main/analysis/source.ts';
 import { commandLine } from '../test/support/cli.ts';
+import { written } from '../test/support/files.ts';
 import { scratch } from '../test/support/folders.ts';
-import { inElectron, openFiles, settled } from '../test/support/windows.ts';
-import { printTable, timeMs } from './support.ts';
+import { formsOf, freshSeed, ORBIT, TENTH_OF_AN_ORBIT } from './long-inputs.ts';
+import { peakMbIn, REPORTING_ENV } from './peak-memory.ts';
+import { windowSpeed } from './speed-window.ts';
+import { printTable } from './support.ts';
 
-type Rows = [string, number][];
+type Arguments = (string | number)[];
 
-/** From loaded events to the map, with the window found and the whole sky searched. */
-async function engine(file: string, label: string): Promise<Rows> {
-  const timed = await loadTimed(sourceSchema.parse({ file }), NO_CALIBRATION);
-  const instrument = loadInstrument(null);
-  const facilities = {
-    instrument,
-    response: () => loadResponse(instrument),
-    models: listModels,
-    infer,
-    checkpoint: () => Promise.resolve(),
-  };
-  return [
-    [
-      `likelihood, ${label}, from loaded events`,
-      await timeMs(() => localize(timed, settingsSchema.parse({}), facilities), 9),
-    ],
-  ];
+const SMALL_RUNS = 3;
+const BATCH = 24;
+const BATSE_BURSTS = 2702;
+
+interface Cost {
+  /** Null where the command failed. */
+  ms: number | null;
+  peakMb: number | null;
 }
 
-/** From an input event to the frame after the answer has been drawn. */
-async function window(file: string): Promise<Rows> {
-  const { page, close } = await inElectron(scratch());
-  const started = performance.now();
-  await openFiles(page, file);
-  await page.getByText('RA, Dec (ICRS)').waitFor({ timeout: 120_000 });
-  const openedMs = performance.now() - started;
-  await page.getByRole('button', { name: 'Fit file' }).click();
-  await settled(page);
-  const answerMs = (selector: string, type: string, init: object) =>
-    page.evaluate(
-      async ([target, name, details]) => {
-        const start = performance.now();
-        const Event = name === 'wheel' ? WheelEvent : PointerEvent;
-        document.querySelector(target)?.dispatchEvent(new Event(name, { bubbles: true, cancelable: true, ...details }));
-        do await new Promise(requestAnimationFrame);
-        while (
-          document.querySelector(
-            '[aria-label="Light curve"][aria-busy="true"], [aria-label="Duration"][aria-busy="true"]',
-          )
-        );
-        return performance.now() - start;
-      },
-      [selector, type, init] as const,
-    );
-  const repeated = async (selector: string, type: string, init: (step: number) => object) => {
-    const times = await Array.fromAsync(range(7), async (step) => {
-      const ms = await answerMs(selector, type, init(step));
-      await settled(page);
-      return ms;
-    });
-    return median(times);
-  };
-  const zoomMs = await repeated('[aria-label="Time axis"]', 'wheel', () => ({ deltaY: -5, clientX: 400 }));
-  await page.getByRole('button', { name: 'Fit burst' }).click();
-  await settled(page);
-  const handle = page.getByRole('slider', { name: 'Source stop' });
-  const { x = 0, y = 0 } = (await handle.boundingBox()) ?? {};
-  await handle.hover();
-  await page.mouse.down();
-  const dragMs = await repeated('body', 'pointermove', (step) => ({ clientX: x + 10 + 3 * step, clientY: y }));
-  await close();
-  return [
-    ['window, 10 million events: open, to the position', openedMs],
-    ['window, 10 million events: zoom, with all of them in view', zoomMs],
-    ['window, 10 million events: drag the source window, to the new T90', dragMs],
-  ];
+const ratio = (a: Cost, b: Cost) => a.ms && b.ms && a.ms / b.ms;
+
+/** The median of some runs of a command, with the start of Node. */
+async function cost(args: Arguments, runs = 1): Promise<Cost> {
+  const { run } = commandLine(process.env.BURSTLAB_HOME, REPORTING_ENV);
+  const times: number[] = [];
+  let peakMb = null;
+  while (times.length < runs) {
+    const start = performance.now();
+    const { status, stderr } = await run(...args);
+    times.push(performance.now() - start);
+    if (status !== 0) {
+      console.warn(stderr.split('\n')[0]);
+      return { ms: null, peakMb: null };
+    }
+    peakMb = peakMbIn(stderr);
+  }
+  return { ms: median(times), peakMb };
 }
 
-/** Times on fresh simulations. Run it on an idle machine. */
-export async function speed(): Promise<void> {
-  const cli = commandLine();
-  const [short, long, orbit] = await Array.fromAsync(
-    [
-      [10, ''],
-      [100, ''],
-      [30, '--flux 2 --margin 4150'],
-    ] as const,
-    ([seconds, more]) => cli.simulate(seconds, `--seed 77 ${more}`),
-  );
-  const batch = scratch();
-  await cli.one('simulate', '--out', batch, '--durations', 30, '--runs', 40, '--seed', 78);
-  const files = range(40).map((run) => join(batch, `30s-${String(run).padStart(3, '0')}.fits`));
-  const command = async (label: string, runs: number, ...args: string[]): Promise<Rows[number]> => [
-    label,
-    await timeMs(() => cli.run(...args), runs),
+const into = (folder = scratch()) => ['--out', folder, '--overwrite'];
+
+/** Gives the simulations of a 100 s burst, of a tenth of an orbit and of an orbit. */
+async function bySize(seed: number): Promise<string[]> {
+  const folders = [scratch(), scratch(), scratch()];
+  const row = async (label: string, argsFor: (size: number) => Arguments) => {
+    const [small, tenth, orbit] = await Array.fromAsync(range(3), (size) => cost(argsFor(size), size ? 1 : SMALL_RUNS));
+    return [`\`${label}\``, small.ms, tenth.ms, orbit.ms, ratio(orbit, tenth), small.peakMb, orbit.peakMb];
+  };
+  const scenarios = ['--durations 100', `--durations 30 ${TENTH_OF_AN_ORBIT}`, `--durations 30 ${ORBIT}`];
+  const rows = [
+    await row('simulate', (size) => [
+      'simulate',
+      '--seed',
+      seed,
+      ...scenarios[size].split(' '),
+      ...into(folders[size]),
+    ]),
   ];
+  const files = folders.flatMap((folder) => globSync(join(folder, '*.fits')));
+  const { json: results } = await commandLine(process.env.BURSTLAB_HOME).run('localize', ...files, '--json');
+  for (const label of ['duration', ...METHOD_NAMES.map((name) => `localize --method ${name}`), 'health'])
+    rows.push(await row(label, (size) => [...label.split(' '), files[size]]));
+  rows.push(await row('lightcurve', (size) => ['lightcurve', files[size], ...into()]));
+  rows.push(await row('export', (size) => ['export', results[size].id, ...into()]));
   printTable(
-    ['work', 'ms'],
-    [
-      ...(await engine(short, '10 s burst')),
-      ...(await engine(long, '100 s burst')),
-      await command('`duration`, 100 s burst', 3, 'duration', long),
-      await command('`localize`, 100 s burst', 3, 'localize', long),
-      await command('`localize --method comptonunet`, 100 s burst', 3, 'localize', long, '--method', 'comptonunet'),
-      await command('`localize`, 40 bursts of 30 s', 1, 'localize', ...files),
-      await command('`localize`, 10 million events', 1, 'localize', orbit),
-      await command('`health`, 10 million events', 1, 'health', orbit),
-      ...(await window(orbit)),
-    ],
+    ['command, ms', '100 s burst', '700,000 events', '7 million', 'ratio', 'peak MB, 100 s', 'peak MB, 7 million'],
+    rows,
   );
+  return files;
+}
+
+async function byForm(orbit: string): Promise<void> {
+  const { gzipped, csv, day } = await formsOf(orbit);
+  const inputs = [
+    ['an orbit, gzipped', gzipped],
+    ['an orbit, as CSV', csv],
+    ['a day, 100 million events', day],
+  ];
+  const rows = await Array.fromAsync(inputs, async ([label, file]) => {
+    const costs = await Array.fromAsync(['duration', 'localize'], (name) => cost([name, file]));
+    return [label, ...costs.flatMap(({ ms, peakMb }) => [ms, peakMb])];
+  });
+  printTable(['input', '`duration`, ms', 'peak MB', '`localize`, ms', 'peak MB'], rows);
+}
+
+/** Gives the batch's sky maps. */
+async function inBatch(seed: number): Promise<string[]> {
+  const [folder, maps] = [scratch(), scratch()];
+  const row = async (label: string, args: Arguments) => {
+    const [alone, shared] = [await cost([...args, '--threads', 1]), await cost(args)];
+    return [`\`${label}\``, alone.ms, shared.ms, ratio(alone, shared)];
+  };
+  const rows = [
+    await row('simulate', ['simulate', '--durations', 30, '--runs', BATCH, '--seed', seed, ...into(folder)]),
+  ];
+  const files = globSync(join(folder, '*.fits'));
+  rows.push(await row('localize', ['localize', ...files, '--skymap', maps, '--overwrite']));
+  printTable([`${BATCH} bursts of 30 s, ms`, 'one process', 'one a core', 'ratio'], rows);
+  return globSync(join(maps, '*.fits'));
+}
+
+async function withoutEvents(seed: number, maps: string[]): Promise<void> {
+  const random = new Random('catalog', seed);
+  const catalog = formatCsv(
+    ['trigger_num', 'name', 'ra', 'dec', 'error_radius', 't90', 'flux_64'],
+    range(BATSE_BURSTS).map((i) => [
+      i + 1,
+      `GRB ${i}`,
+      ...[360, 90, 10, 100, 3].map((most) => most * random.uniform()),
+    ]),
+  );
+  const commands: Record<string, Arguments> = {
+    '--version': [],
+    'skymap info': [maps[0]],
+    'skymap combine': [maps[0], maps[0], ...into(join(scratch(), 'combined.fits'))],
+    'catalog import': [written('catalog.csv', catalog)],
+    'catalog compare': ['--t90', 30, '--flux', 1],
+    'history list': [],
+    'history show': [1],
+    'history export': [join(scratch(), 'history.csv'), '--overwrite'],
+  };
+  const rows = await Array.fromAsync(Object.entries(commands), async ([label, args]) => {
+    const { ms, peakMb } = await cost([...label.split(' '), ...args], SMALL_RUNS);
+    return [`\`${label}\``, ms, peakMb];
+  });
+  printTable(['command', 'ms', 'peak MB'], rows);
+}
+
+/** Times every feature on fresh simulations. Run it on an idle machine, with 9 GB free in the temporary folder. */
+export async function speed(): Promise<void> {
+  const seed = freshSeed();
+  const [small, , orbit] = await bySize(seed);
+  await withoutEvents(seed, await inBatch(seed));
+  await windowSpeed(String(process.env.BURSTLAB_HOME), { '100 s burst': small, '7 million events': orbit });
+  await byForm(orbit);
 }
