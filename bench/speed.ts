@@ -120,7 +120,7 @@ async function withoutEvents(seed: number, maps: string[]): Promise<void> {
   const commands: Record<string, Arguments> = {
     '--version': [],
     'skymap info': [maps[0]],
-    'skymap combine': [maps[0], maps[0], ...into(join(scratch(), 'combined.fits'))],
+    'skymap combine': [maps[0], maps[1], ...into(join(scratch(), 'combined.fits'))],
     'catalog import': [written('catalog.csv', catalog)],
     'catalog compare': ['--t90', 30, '--flux', 1],
     'history list': [],

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CHANNEL_NAMES, mergeEvents, takeRows, type EventList } from '../../src/core/events/event-list.ts';
 import type { Interval } from '../../src/core/events/intervals.ts';
 import { encodeNativeFits } from '../../src/core/formats/native-fits.ts';
@@ -13,6 +13,7 @@ import { written } from '../support/files.ts';
 import { scratch } from '../support/folders.ts';
 import { transport } from '../support/streams.ts';
 import { csvOf } from '../support/texts.ts';
+import { inElectron, openFiles, panel } from '../support/windows.ts';
 
 /** The trigger cuts the first of these into two pieces, which meet at 3000 s. */
 const GTI: Interval[] = [
@@ -81,6 +82,15 @@ describe('a FITS file too long for memory', () => {
     const long = await products(inPieces);
     expect(long).toHaveLength(2);
     expect(long).toEqual(await products(whole));
+  });
+
+  it('opens in the window with its bursts, and says what is held', async () => {
+    const { page, errors, close } = await inElectron(scratch(), { BURSTLAB_MAX_EVENTS: String(LIMIT) });
+    onTestFinished(close);
+    await openFiles(page, file);
+    await page.getByRole('group', { name: 'Bursts in this file' }).getByRole('button').nth(1).click();
+    await expect.poll(() => panel(page, 'Position').innerText()).toMatch(/round its bursts[^]*θ, φ/);
+    expect(errors).toEqual([]);
   });
 
   it('may be gzipped, lack GTIs, or have rows out of order', async () => {

@@ -1,5 +1,5 @@
 import { eventsIn, segmentColumns, segmentMasks, type EventList } from '../events/event-list.ts';
-import { hitPixels } from '../events/hit-pixels.ts';
+import { segmentPixels } from '../events/hit-pixels.ts';
 import { width, type Interval } from '../events/intervals.ts';
 import type { Instrument } from '../instrument/instrument.ts';
 import { pixelTable } from '../instrument/pixels.ts';
@@ -37,7 +37,8 @@ export function takeCensus(parts: Iterable<{ events: EventList; interval: Interv
     const events = eventsIn(all, interval);
     const masks = segmentMasks(events);
     for (let row = 0; row < masks.length; row++) byMask[masks[row]]++;
-    hitPixels(events, instrument).forEach((pixels, segment) => {
+    SEGMENTS.forEach((_, segment) => {
+      const pixels = segmentPixels(events, instrument, segment);
       const { energy } = segmentColumns(events, segment);
       for (let row = 0; row < pixels.length; row++) {
         if (pixels[row] < 0) continue;

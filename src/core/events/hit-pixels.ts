@@ -11,36 +11,38 @@ const STRAY_SHARE = 0.02;
 export const NO_HIT = -1;
 export const STRAY = -2;
 
-/** For each segment, the pixel of each event's hit, or NO_HIT or STRAY. */
+/** The pixel of each event's hit in a segment, or NO_HIT or STRAY. */
+export function segmentPixels(events: EventList, instrument: Instrument, segment: number): Int32Array {
+  const [table, name] = [pixelTable(instrument), SEGMENTS[segment]];
+  const { energy, x, y, z } = segmentColumns(events, segment);
+  const pixels = new Int32Array(energy.length).fill(NO_HIT);
+  let [hits, strays] = [0, 0];
+  for (let row = 0; row < pixels.length; row++) {
+    if (energy[row] === 0) continue;
+    const pixel = table.at(segment, x[row], y[row], z[row]);
+    pixels[row] = pixel < 0 ? STRAY : pixel;
+    hits++;
+    if (pixel < 0) strays++;
+  }
+  if (strays > 2 + STRAY_SHARE * hits) {
+    throw new InputError(
+      `${strays} of its ${hits} ${name} hits lie outside the ${name} boxes of "${instrument.spec.name}"; check the instrument file, and that positions are in mm`,
+    );
+  }
+  return pixels;
+}
+
 export function hitPixels(events: EventList, instrument: Instrument): Int32Array[] {
-  const table = pixelTable(instrument);
-  return SEGMENTS.map((name, segment) => {
-    const { energy, x, y, z } = segmentColumns(events, segment);
-    const pixels = new Int32Array(energy.length).fill(NO_HIT);
-    let [hits, strays] = [0, 0];
-    for (let row = 0; row < pixels.length; row++) {
-      if (energy[row] === 0) continue;
-      const pixel = table.at(segment, x[row], y[row], z[row]);
-      pixels[row] = pixel < 0 ? STRAY : pixel;
-      hits++;
-      if (pixel < 0) strays++;
-    }
-    if (strays > 2 + STRAY_SHARE * hits) {
-      throw new InputError(
-        `${strays} of its ${hits} ${name} hits lie outside the ${name} boxes of "${instrument.spec.name}"; check the instrument file, and that positions are in mm`,
-      );
-    }
-    return pixels;
-  });
+  return SEGMENTS.map((_, segment) => segmentPixels(events, instrument, segment));
 }
 
 /** Corrects the gains, and leaves out every event with a hit in a masked pixel. It overwrites `events`. */
 export function calibrated(events: EventList, instrument: Instrument, calibration: Calibration): EventList {
   if (calibration.masks.length + calibration.gains.length === 0) return events;
   const factors = energyFactors(instrument, calibration);
-  const pixels = hitPixels(events, instrument);
   const masked = new Uint8Array(events.time.length);
-  pixels.forEach((each, segment) => {
+  SEGMENTS.forEach((_, segment) => {
+    const each = segmentPixels(events, instrument, segment);
     const { energy } = segmentColumns(events, segment);
     for (let row = 0; row < each.length; row++) {
       if (each[row] < 0) continue;

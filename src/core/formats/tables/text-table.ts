@@ -17,7 +17,7 @@ export interface TextTable {
   names: string[];
   /** From headings such as "TIME (s)" or "E [keV]"; empty where there is none. */
   units: string[];
-  /** At least as many as it has rows, or else more than `most`. */
+  /** At least as many as it has rows, or Infinity for more than `most`. */
   countLines(most: number): number;
   eachRow(visit: (cells: string[], line: number) => void): void;
   /** As `eachRow`, with the numbers in some columns. They are valid until the next row. */

@@ -3,7 +3,7 @@ import { checkHealth } from '../../../core/detector/health.ts';
 import { fitLine } from '../../../core/detector/line-fit.ts';
 import { blameFile } from '../../../core/errors.ts';
 import { rowsWhere, segmentColumns, takeColumn } from '../../../core/events/event-list.ts';
-import { hitPixels } from '../../../core/events/hit-pixels.ts';
+import { segmentPixels } from '../../../core/events/hit-pixels.ts';
 import { liveTime, span, without, type Interval } from '../../../core/events/intervals.ts';
 import { pixelRanges, type Part } from '../../../core/instrument/calibration.ts';
 import { pixelTable } from '../../../core/instrument/pixels.ts';
@@ -87,7 +87,7 @@ export async function partRate({ part, layer, ...request }: CalibratedSource & {
   for (const [from, to] of ranges)
     for (let pixel = from; pixel < to; pixel++)
       chosen[pixel] = Number(layer === null || (pixel - from) % shape[2] === layer);
-  const pixels = hitPixels(events, instrument)[segment];
+  const pixels = segmentPixels(events, instrument, segment);
   const rows = rowsWhere(pixels.length, (row) => pixels[row] >= 0 && chosen[pixels[row]] === 1);
   const hits = {
     time: takeColumn(events.time, rows),
