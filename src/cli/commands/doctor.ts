@@ -2,13 +2,23 @@ import { availableParallelism } from 'node:os';
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../core/errors.ts';
+import { eventsIn, type EventList } from '../../core/events/event-list.ts';
+import { NO_CALIBRATION } from '../../core/instrument/calibration.ts';
 import type { Model } from '../../core/localization/networks/bank.ts';
-import { networkInputs } from '../../core/localization/networks/inputs.ts';
-import { maximum } from '../../core/math/arrays.ts';
-import { hasNvidiaDriver, runOn, wantsCuda } from '../../main/analysis/inference.ts';
+import { networkInputs, type NetworkInputs } from '../../core/localization/networks/inputs.ts';
+import { threeFigures } from '../../core/wording.ts';
+import { compareWithCpu } from '../../main/analysis/inference.ts';
 import { loadInstrument, loadResponse } from '../../main/analysis/instruments.ts';
 import { listModels } from '../../main/analysis/models.ts';
-import { loadChannels } from '../../main/analysis/open-files.ts';
+import { loadTimed } from '../../main/analysis/open-files.ts';
+import {
+  gpuCandidates,
+  hasNvidiaDriver,
+  PROVIDER_LABELS,
+  type Candidate,
+  type Provider,
+} from '../../main/analysis/providers.ts';
+import { loadNetwork } from '../../main/analysis/runtime.ts';
 import { sourceSchema } from '../../main/analysis/source.ts';
 import { batseCatalog } from '../../main/history/batse.ts';
 import { SCHEMA_VERSION, Store } from '../../main/history/database.ts';
@@ -17,19 +27,43 @@ import { homePath, SAMPLE_FILE } from '../../main/paths.ts';
 import { jsonOption } from '../options.ts';
 import { print } from '../output.ts';
 
-/** GPUs round differently, with 10-bit mantissas in their convolutions. */
-const TOLERATED_DIFFERENCE = 0.01;
+type Check = [name: string, run: () => string | Promise<string>];
 
-async function checkModel(model: Model): Promise<string> {
-  const { events } = await loadChannels(sourceSchema.parse({ file: SAMPLE_FILE }));
-  const inputs = networkInputs(events, loadInstrument(null), model.inputs);
-  const onCpu = await runOn('cpu', model, inputs);
-  if (!wantsCuda()) return 'runs on the CPU';
-  const onGpu = await runOn('cuda', model, inputs);
-  const difference = maximum(onGpu.map((value, i) => Math.abs(value - onCpu[i]))) / maximum(onCpu);
-  if (!(difference <= TOLERATED_DIFFERENCE))
-    throw new Error(`CUDA's map differs from the CPU's by ${difference.toPrecision(2)} of its peak`);
-  return `runs on CUDA, within ${difference.toPrecision(2)} of the CPU's map`;
+async function sampleInputs(model: Model): Promise<NetworkInputs> {
+  const timed = await loadTimed(sourceSchema.parse({ file: SAMPLE_FILE }), NO_CALIBRATION);
+  const events = eventsIn(timed.observation.events as EventList, timed.bursts()[0].window);
+  return networkInputs(events, loadInstrument(null), model.inputs);
+}
+
+async function checkModel(model: Model, gpus: Provider[]): Promise<string> {
+  const inputs = await sampleInputs(model);
+  await using cpu = await loadNetwork('cpu', model);
+  await cpu.run(inputs);
+  const { map, ms } = await cpu.run(inputs);
+  const findings = [`CPU ${threeFigures(ms)} ms`];
+  for (const provider of gpus) {
+    const label = PROVIDER_LABELS[provider];
+    try {
+      await using gpu = await loadNetwork(provider, model);
+      const { ms: gpuMs, difference } = await compareWithCpu(gpu, inputs, map);
+      findings.push(`${label} ${threeFigures(gpuMs)} ms, within ${(100 * difference).toPrecision(2)} % of its map`);
+    } catch (error) {
+      throw new Error(`${label}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+  return findings.join('; ');
+}
+
+/** Adds a provider that loads to `gpus`. Only a preferred one is expected to. */
+async function checkProvider({ provider, preferred }: Candidate, gpus: Provider[]): Promise<string> {
+  try {
+    await (await loadNetwork(provider, listModels()[0]))[Symbol.asyncDispose]();
+  } catch (error) {
+    if (preferred) throw error;
+    return `not available: ${messageOf(error).split('\n')[0]}`;
+  }
+  gpus.push(provider);
+  return preferred ? 'loads, and is used' : 'loads, and is used in a long run if it is faster than the CPU';
 }
 
 export const doctor = new Command('doctor')
@@ -37,7 +71,8 @@ export const doctor = new Command('doctor')
   .addOption(jsonOption())
   .action(async ({ json }: { json?: boolean }) => {
     const store = new Store();
-    const checks: [string, () => string | Promise<string>][] = [
+    const gpus: Provider[] = [];
+    const checks: Check[] = [
       [
         'Burstlab',
         () =>
@@ -52,7 +87,8 @@ export const doctor = new Command('doctor')
       ['Instrument', () => `${loadInstrument(null).spec.name} (${loadInstrument(null).fingerprint})`],
       ['Response', () => loadResponse(loadInstrument(null)).checksum],
       ['NVIDIA driver', () => (hasNvidiaDriver() ? 'found' : 'none')],
-      ...listModels().map((model): (typeof checks)[number] => [model.name, () => checkModel(model)]),
+      ...gpuCandidates().map((each): Check => [PROVIDER_LABELS[each.provider], () => checkProvider(each, gpus)]),
+      ...listModels().map((model): Check => [model.name, () => checkModel(model, gpus)]),
     ];
     for (const [check, run] of checks) {
       const outcome = await Promise.try(run).then(
@@ -63,7 +99,7 @@ export const doctor = new Command('doctor')
       print(
         json,
         { check, ...outcome },
-        () => `${outcome.ok ? 'ok    ' : 'FAILED'}  ${check.padEnd(26)}${outcome.detail}`,
+        () => `${outcome.ok ? 'ok    ' : 'FAILED'}  ${check.padEnd(28)}${outcome.detail}`,
       );
     }
   });

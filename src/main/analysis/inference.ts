@@ -1,61 +1,87 @@
-import { existsSync } from 'node:fs';
-import type { InferenceSession } from 'onnxruntime-node';
-import { InputError, messageOf } from '../../core/errors.ts';
-import { CHANNEL_NAMES } from '../../core/events/event-list.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { Inference } from '../../core/localization/method.ts';
 import type { Model } from '../../core/localization/networks/bank.ts';
 import type { NetworkInputs } from '../../core/localization/networks/inputs.ts';
-import { readWeights } from './models.ts';
+import { maximum } from '../../core/math/arrays.ts';
+import { gpuCandidates, PROVIDER_LABELS, type Candidate, type Provider } from './providers.ts';
+import { loadNetwork, type Network } from './runtime.ts';
 
-export type Provider = 'cuda' | 'cpu';
+/** Of the map's peak. Providers round differently, and a rounding can move an 8-bit activation by a whole step. */
+const TOLERATED_DIFFERENCE = 0.05;
 
-export function hasNvidiaDriver(): boolean {
-  return existsSync('/proc/driver/nvidia/version') || existsSync('/usr/lib/wsl/lib/libcuda.so.1');
+/** Starting a GPU costs about this much, so one that isn't preferred is tried once a model has used as much of the CPU. */
+const WORTH_A_GPU_MS = 1000;
+
+/** Runs a GPU's network on inputs whose map the CPU has given, and throws unless the two agree. */
+export async function compareWithCpu(gpu: Network, inputs: NetworkInputs, cpuMap: Float32Array) {
+  // The first run compiles the kernels.
+  await gpu.run(inputs);
+  const { map, ms } = await gpu.run(inputs);
+  const difference = maximum(map.map((value, i) => Math.abs(value - cpuMap[i]))) / maximum(cpuMap.map(Math.abs));
+  if (difference > TOLERATED_DIFFERENCE)
+    throw new Error(`its map differs from the CPU's by ${(100 * difference).toPrecision(2)} % of the peak`);
+  return { map, ms, difference };
 }
 
-/** The runtime lists CUDA even where it can't load, so it is tried only where there is a driver, or on request. */
-export function wantsCuda(): boolean {
-  const asked = process.env.BURSTLAB_PROVIDER;
-  return asked ? asked === 'cuda' : hasNvidiaDriver();
+interface Loaded {
+  cpu: Network;
+  gpu: Network | null;
+  cpuMs: number;
+  tried: Set<Provider>;
 }
 
-const sessions = new Map<string, InferenceSession>();
-let cudaFailure: string | null = null;
+/** Gives each model to a GPU only after checking it against the CPU. A provider that fails is not used again. */
+export class Dispatcher {
+  private readonly loaded = new Map<string, Loaded>();
+  private readonly failures = new Map<Provider, string>();
+  private readonly load: typeof loadNetwork;
+  private readonly candidates: () => Candidate[];
 
-export async function runOn(
-  provider: Provider,
-  model: Model,
-  { images, events }: NetworkInputs,
-): Promise<Float32Array> {
-  // Left alone, the runtime makes a device ID and reports each model and run to its maker.
-  process.env.ORT_DISABLE_TELEMETRY = '1';
-  const { InferenceSession, Tensor } = await import('onnxruntime-node');
-  const key = `${provider} ${model.sha256}`;
-  const options = { logSeverityLevel: 4, intraOpNumThreads: Number(process.env.BURSTLAB_THREADS ?? 0) } as const;
-  const session =
-    sessions.get(key) ??
-    (await InferenceSession.create(readWeights(model), { ...options, executionProviders: [provider] }));
-  sessions.set(key, session);
-  const { size } = model.inputs;
-  const { map } = await session.run({
-    images: new Tensor(images, [1, 2, size, size]),
-    events: new Tensor(events, [1, events.length / CHANNEL_NAMES.length, CHANNEL_NAMES.length]),
-  });
-  if (!(map.data instanceof Float32Array) || map.data.length !== size * size || !map.data.every(Number.isFinite)) {
-    throw new Error(`${model.name} did not give a finite map of ${size} × ${size}`);
+  constructor(load = loadNetwork, candidates = gpuCandidates) {
+    [this.load, this.candidates] = [load, candidates];
   }
-  return map.data;
-}
 
-/** Runs on CUDA where that works. After one failure, at load or in a run, this process stays on the CPU. */
-export async function infer(model: Model, inputs: NetworkInputs): Promise<Inference> {
-  if (wantsCuda() && cudaFailure === null) {
+  readonly infer = async (model: Model, inputs: NetworkInputs): Promise<Inference> => {
+    const state = this.loaded.get(model.sha256) ?? {
+      cpu: await this.load('cpu', model),
+      gpu: null,
+      cpuMs: 0,
+      tried: new Set(),
+    };
+    this.loaded.set(model.sha256, state);
+    const { gpu } = state;
+    const fromGpu = gpu && (await this.attempt(gpu.provider, () => gpu.run(inputs)));
+    if (fromGpu) return this.answer(fromGpu.map, gpu.provider);
+
+    const { map, ms } = await state.cpu.run(inputs);
+    state.cpuMs += ms;
+    for (const { provider, preferred } of this.candidates()) {
+      if (state.tried.has(provider) || (!preferred && state.cpuMs < WORTH_A_GPU_MS)) continue;
+      state.tried.add(provider);
+      const network = await this.attempt(provider, () => this.load(provider, model));
+      const trial = network && (await this.attempt(provider, () => compareWithCpu(network, inputs, map)));
+      if (trial && (preferred || trial.ms < ms)) {
+        state.gpu = network;
+        return this.answer(trial.map, provider);
+      }
+      await network?.[Symbol.asyncDispose]();
+    }
+    return this.answer(map, 'cpu');
+  };
+
+  private async attempt<T>(provider: Provider, work: () => Promise<T>): Promise<T | null> {
+    if (this.failures.has(provider)) return null;
     try {
-      return { map: await runOn('cuda', model, inputs), provider: 'cuda', providerNote: null };
+      return await work();
     } catch (error) {
-      if (error instanceof InputError) throw error;
-      cudaFailure = `CUDA failed: ${messageOf(error).split('\n')[0]}`;
+      this.failures.set(provider, `${PROVIDER_LABELS[provider]} failed: ${messageOf(error).split('\n')[0]}`);
+      return null;
     }
   }
-  return { map: await runOn('cpu', model, inputs), provider: 'cpu', providerNote: cudaFailure };
+
+  private answer(map: Float32Array, provider: Provider): Inference {
+    return { map, provider, providerNote: [...this.failures.values()].join('; ') || null };
+  }
 }
+
+export const { infer } = new Dispatcher();

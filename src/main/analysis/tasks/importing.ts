@@ -3,9 +3,9 @@ import { openSource, parseFile } from '../../../core/formats/byte-source.ts';
 import { readSkyMap } from '../../../core/formats/healpix-reader.ts';
 import { blankInputs } from '../../../core/localization/networks/inputs.ts';
 import type { Model } from '../../../core/localization/networks/bank.ts';
-import { runOn } from '../inference.ts';
 import { MappingNeeded } from '../mappings.ts';
 import { hashOf, loadFile } from '../open-files.ts';
+import { loadNetwork } from '../runtime.ts';
 import type { Source } from '../source.ts';
 import type { TaskContext } from './context.ts';
 
@@ -36,5 +36,6 @@ export function fileHash({ file }: { file: string }): Promise<string | null> {
 }
 
 export async function tryModel({ model }: { model: Model }): Promise<void> {
-  await runOn('cpu', model, blankInputs(model.inputs));
+  await using network = await loadNetwork('cpu', model);
+  await network.run(blankInputs(model.inputs));
 }
