@@ -19,33 +19,53 @@ class Batch:
     target: Tensor
 
 
-def reflect(batch: Batch, swap: bool, sign_x: int, sign_y: int) -> Batch:
-    """The same bursts in a mirrored instrument: x and y are swapped first, then negated."""
-    maps = torch.cat([batch.images, batch.target], dim=1)
-    hits = batch.events.reshape(len(maps), -1, 4, 4).clone()
-    if swap:
-        maps, hits = maps.transpose(2, 3), hits[..., [0, 2, 1, 3]]
-    for sign, map_axis, channel in (sign_x, 3, 1), (sign_y, 2, 2):
-        if sign < 0:
-            maps = maps.flip(map_axis)
-            hits[..., channel] = (1 - hits[..., channel]) * (hits[..., 0] > 0)
-    return Batch(maps[:, :2].contiguous(memory_format=torch.channels_last), hits.flatten(-2), maps[:, 2:])
+class Mirrors:
+    """The instrument's symmetries as tables of indices, so that each burst of a batch can take its own."""
+
+    def __init__(self, symmetries: list[dict[str, Any]], size: int, device: torch.device) -> None:
+        pixels, channels, flipped = [], [], []
+        for mirror in symmetries:
+            # x and y are swapped first, then negated.
+            grid = torch.arange(size**2).view(size, size)
+            negated = [axis for axis, sign in ((1, "signX"), (0, "signY")) if mirror[sign] < 0]
+            pixels.append((grid.T if mirror["swap"] else grid).flip(negated).flatten())
+            channels.append(torch.tensor([0, 2, 1, 3] if mirror["swap"] else [0, 1, 2, 3]))
+            flipped.append(torch.tensor([False, mirror["signX"] < 0, mirror["signY"] < 0, False]))
+        self.pixels, self.channels, self.flipped = (torch.stack(t).to(device) for t in (pixels, channels, flipped))
+
+    def __len__(self) -> int:
+        return len(self.pixels)
+
+    def reflect(self, maps: Tensor, hits: Tensor, symmetry: Tensor) -> tuple[Tensor, Tensor]:
+        """`maps` is (batch, 3, pixels) and `hits` is (batch, n, 4)."""
+        maps = maps.gather(2, self.pixels[symmetry, None].expand_as(maps))
+        hits = hits.gather(2, self.channels[symmetry, None].expand_as(hits))
+        return maps, torch.where(self.flipped[symmetry, None] & (hits[..., :1] > 0), 1 - hits, hits)
 
 
 class Examples:
-    def __init__(self, folder: Path) -> None:
+    """A whole set, held in the device's memory."""
+
+    def __init__(self, folder: Path, device: torch.device) -> None:
         self.manifest: dict[str, Any] = json.loads((folder / "set.json").read_text())
         self.size: int = self.manifest["inputs"]["size"]
+        self.device = device
+        self.mirrors = Mirrors(self.manifest["symmetries"], self.size, device)
         width = 3 * self.size**2 + self.manifest["inputs"]["maxEvents"] * EVENT_CHANNELS
-        parts = [np.memmap(folder / name, "<f2", "r").reshape(-1, width) for name in self.manifest["parts"]]
-        self.records = [record for part in parts for record in part]
+        parts = [np.memmap(folder / name, "<f2", "c").reshape(-1, width) for name in self.manifest["parts"]]
+        self.records = torch.empty(sum(map(len, parts)), width, dtype=torch.float16, device=device)
+        for rows, part in zip(self.records.split([len(part) for part in parts]), parts, strict=True):
+            rows.copy_(torch.from_numpy(part))
 
     def __len__(self) -> int:
         return len(self.records)
 
-    def batch(self, rows: np.ndarray, device: torch.device, symmetry: int = 0) -> Batch:
-        records = torch.from_numpy(np.stack([self.records[row] for row in rows])).to(device).float()
-        maps = records[:, : 3 * self.size**2].reshape(-1, 3, self.size, self.size)
-        events = records[:, 3 * self.size**2 :].reshape(len(rows), -1, EVENT_CHANNELS)
-        mirror = self.manifest["symmetries"][symmetry % len(self.manifest["symmetries"])]
-        return reflect(Batch(maps[:, :2], events, maps[:, 2:]), mirror["swap"], mirror["signX"], mirror["signY"])
+    def batch(self, rows: Tensor, symmetry: Tensor | None = None) -> Batch:
+        records, count = self.records[rows], len(rows)
+        maps = records[:, : 3 * self.size**2].reshape(count, 3, -1)
+        hits = records[:, 3 * self.size**2 :].reshape(count, -1, 4)
+        if symmetry is not None:
+            maps, hits = self.mirrors.reflect(maps, hits, symmetry)
+        maps = maps.float().view(count, 3, self.size, self.size)
+        images = maps[:, :2].contiguous(memory_format=torch.channels_last)
+        return Batch(images, hits.float().view(count, -1, EVENT_CHANNELS), maps[:, 2:])

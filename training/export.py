@@ -1,17 +1,25 @@
 """Writes a trained network as ONNX."""
 
 import logging
+import warnings
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from onnxruntime import quantization
 from torch import nn
 
+from examples import Examples
 from networks import EVENT_CHANNELS
 
+#: 32-bit floats; weights stored in 8 bits; or convolutions also computed in 8 bits, which is faster on a CPU.
+type Storage = Literal["float", "packed", "integer"]
+
 SMALLEST_PACKED = 4096
+CALIBRATION_BURSTS = 200
 
 
 def pack_weights(graph: onnx.GraphProto) -> None:
@@ -32,11 +40,43 @@ def pack_weights(graph: onnx.GraphProto) -> None:
     graph.node.extend(nodes)
 
 
-def export(network: nn.Module, size: int, path: Path, packed: bool = True) -> None:
+class Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
+    def __init__(self, examples: Examples) -> None:
+        self.batches = map(examples.batch, torch.arange(min(CALIBRATION_BURSTS, len(examples))).split(1))
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        batch = next(self.batches, None)
+        return batch and {"images": batch.images.contiguous().cpu().numpy(), "events": batch.events.cpu().numpy()}
+
+
+def with_integer_convolutions(model: onnx.ModelProto, examples: Examples, scratch: Path) -> onnx.ModelProto:
+    """The event path and the last layer stay in floats, so that neither hit positions nor the map are coarsened."""
+    convolved = {node.output[0] for node in model.graph.node if node.op_type == "Conv"}
+    nodes = [
+        node.name
+        for node in model.graph.node[:-1]
+        if node.op_type in ("Conv", "MaxPool", "Concat") or (node.op_type == "LeakyRelu" and node.input[0] in convolved)
+    ]
+    quantization.quantize_static(
+        model,
+        scratch,
+        Calibration(examples),
+        nodes_to_quantize=nodes,
+        per_channel=True,
+        activation_type=quantization.QuantType.QUInt8,
+        # With full 8-bit weights, sums overflow on x86 processors that lack VNNI.
+        reduce_range=True,
+    )
+    return onnx.load(scratch)
+
+
+def export(network: nn.Module, examples: Examples, path: Path, storage: Storage) -> None:
     """The model takes `images` (1, 2, size, size) and `events` (1, n, 16), and gives `map` (1, 1, size, size)."""
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore", FutureWarning)
+    size = examples.size
     program = torch.onnx.export(
-        network.eval(),
+        network.cpu().eval(),
         (torch.zeros(1, 2, size, size), torch.zeros(1, 7, EVENT_CHANNELS)),
         input_names=["images", "events"],
         output_names=["map"],
@@ -50,7 +90,9 @@ def export(network: nn.Module, size: int, path: Path, packed: bool = True) -> No
         del part.metadata_props[:]
     for tensor in model.graph.initializer:
         del tensor.metadata_props[:]
-    if packed:
+    if storage == "integer":
+        model = with_integer_convolutions(model, examples, path)
+    if storage != "float":
         pack_weights(model.graph)
     onnx.checker.check_model(model)
     onnx.save(model, path)

@@ -1,71 +1,96 @@
-"""Trains the model bank. Run it again after an interruption and it goes on where it stopped."""
+"""Trains the models of a plan. Run it again after an interruption and it goes on where it stopped."""
 
 import argparse
 import hashlib
 import json
+import os
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import torch
+from filelock import FileLock
 
 from examples import Examples
 from export import export
-from fit import Schedule, fit
-from networks import ComptonUNet
+from fit import fit
+from networks import NETWORKS, Ablated
+from plan import Entry, digest, read_plan, respelled
 
 HERE = Path(__file__).parent
 BURSTLAB = ["node", str(HERE.parent / "bin" / "burstlab.mjs")]
 
 
-def make_examples(folder: Path, entry: dict[str, Any], args: argparse.Namespace) -> Examples:
-    if not (folder / "set.json").exists():
-        options = {
-            "--out": folder,
-            "--duration": entry["durationS"],
-            "--flux": entry["flux"],
-            "--bursts": entry["bursts"],
-            "--size": args.size,
-            "--seed": args.seed,
-            "--from": args.bursts_from,
-            "--instrument": args.instrument,
+@lru_cache(maxsize=1)
+def load_examples(folder: Path) -> Examples:
+    return Examples(folder, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Work files are named for all that they depend on, and locked, so that any number of processes can share them."""
+
+    work: Path
+    out: Path
+    instrument_text: str
+
+    def work_path(self, label: str, settings: object) -> Path:
+        return self.work / f"{label}-{digest([settings, self.instrument_text])}"
+
+    def examples_of(self, entry: Entry) -> Examples:
+        folder = self.work_path("examples", entry.examples)
+        with FileLock(f"{folder}.lock"):
+            if not (folder / "set.json").exists():
+                options = [f"--{respelled(name, '-')}={value}" for name, value in entry.examples.items()]
+                if subprocess.run([*BURSTLAB, "training-set", f"--out={folder}", *options], check=False).returncode:
+                    raise SystemExit(1)
+        return load_examples(folder)
+
+    def checkpoint_of(self, entry: Entry) -> Path:
+        return Path(f"{self.work_path(entry.name, entry)}.pt")
+
+    def ensure(self, entry: Entry) -> None:
+        card, checkpoint = self.out / f"{entry.name}.json", self.checkpoint_of(entry)
+        recipe = digest([entry, self.instrument_text, entry.storage])
+        with FileLock(f"{checkpoint}.lock"):
+            if not (checkpoint.exists() and card.exists() and json.loads(card.read_text()).get("recipe") == recipe):
+                self.train(entry, card, recipe)
+
+    def train(self, entry: Entry, card: Path, recipe: str) -> None:
+        examples, weights = self.examples_of(entry), card.with_suffix(".onnx")
+        torch.manual_seed(entry.schedule.seed)
+        network = NETWORKS[entry.method](examples.size)
+        if entry.without:
+            network = Ablated(network, entry.without)
+        if entry.start_from:
+            self.ensure(entry.start_from)
+            network.load_state_dict(torch.load(self.checkpoint_of(entry.start_from), map_location="cpu")["best"])
+        losses = fit(network, examples, entry.schedule, self.checkpoint_of(entry))
+        export(network, examples, weights, entry.storage)
+        manifest = examples.manifest
+        fields = {
+            "method": entry.method,
+            **{key: manifest[key] for key in ("durationS", "flux", "fieldOfViewDeg", "inputs", "instrument")},
+            "sha256": hashlib.sha256(weights.read_bytes()).hexdigest(),
+            "parameters": sum(parameter.numel() for parameter in network.parameters()),
+            "trainedOn": f"{len(examples)} bursts: {manifest['source']}",
+            "epochs": len(losses),
+            "validationLoss": min(losses),
+            "storage": entry.storage,
+            "recipe": recipe,
         }
-        given = [str(word) for option in options.items() if option[1] is not None for word in option]
-        if subprocess.run([*BURSTLAB, "training-set", *given], check=False).returncode:
-            raise SystemExit(1)
-    return Examples(folder)
+        card.with_suffix(".part").write_text(json.dumps(fields, indent=2) + "\n")
+        card.with_suffix(".part").replace(card)
 
 
-def train_model(entry: dict[str, Any], args: argparse.Namespace) -> None:
-    name = f"comptonunet-{entry['durationS']:g}s-flux{entry['flux']:g}"
-    examples = make_examples(args.work / name, entry, args)
-    torch.manual_seed(args.seed)
-    network = ComptonUNet(examples.size)
-    if "startFrom" in entry:
-        network.load_state_dict(torch.load(args.work / f"{entry['startFrom']}.pt", map_location="cpu")["best"])
-    loss = fit(network, examples, Schedule(entry["epochs"], seed=args.seed), args.work / f"{name}.pt")
-
-    weights = args.out / f"{name}.onnx"
-    export(network, examples.size, weights)
-    card = {
-        "method": "comptonunet",
-        **{key: examples.manifest[key] for key in ("durationS", "flux", "fieldOfViewDeg", "inputs", "instrument")},
-        "sha256": hashlib.sha256(weights.read_bytes()).hexdigest(),
-        "parameters": sum(parameter.numel() for parameter in network.parameters()),
-        "trainedOn": f"{len(examples)} bursts: {examples.manifest['source']}",
-        "validationLoss": loss,
-    }
-    weights.with_suffix(".json").write_text(json.dumps(card, indent=2) + "\n")
-
-
-def claim_work_folder(args: argparse.Namespace) -> None:
-    """Resuming with other settings would silently ship the earlier run's networks."""
-    instrument = args.instrument and args.instrument.read_text()
-    settings = json.dumps([args.plan.read_text(), args.size, args.seed, str(args.bursts_from), instrument])
-    record = args.work / "settings.json"
-    if record.exists() and record.read_text() != settings:
-        raise SystemExit(f"{args.work} holds a run with other settings; delete it or give another --work")
-    record.write_text(settings)
+def shard(text: str) -> slice:
+    index, count = map(int, text.split("/"))
+    if not 0 <= index <= count or count == 0:
+        raise ValueError(text)
+    return slice(index % count, None, count)
 
 
 def main() -> None:
@@ -73,16 +98,26 @@ def main() -> None:
     parser.add_argument("--plan", type=Path, default=HERE / "bank.json", help="the models to train, in order")
     parser.add_argument("--out", type=Path, default=HERE.parent / "resources" / "models")
     parser.add_argument("--work", type=Path, default=HERE / "work", help="training sets and checkpoints")
-    parser.add_argument("--size", type=int, default=64, help="pixels across a map; the paper has 256")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--from", dest="bursts_from", type=Path, help="event files with a truth.csv, not the simulator")
-    parser.add_argument("--instrument", type=Path, help="an instrument file, not the reference CC-Box")
+    parser.add_argument("--size", type=int, help="pixels across a map, in place of the plan's; the paper has 256")
+    parser.add_argument("--from", type=Path, help="event files with a truth.csv, not the simulator")
+    parser.add_argument("--instrument", type=Path, help="an instrument file, not the default one")
+    parser.add_argument("--storage", choices=["float", "packed", "integer"], help="in place of the plan's")
+    parser.add_argument("--jobs", type=int, default=1, help="models to train at once")
+    parser.add_argument("--shard", type=shard, default="1/1", metavar="I/N", help="train only this share of the plan")
     args = parser.parse_args()
     for folder in args.out, args.work:
         folder.mkdir(parents=True, exist_ok=True)
-    claim_work_folder(args)
-    for entry in json.loads(args.plan.read_text()):
-        train_model(entry, args)
+
+    given = {name: value for name in ("size", "from", "instrument") if (value := vars(args)[name])}
+    entries = read_plan(args.plan, {name: str(value) for name, value in given.items()}, args.storage)[args.shard]
+    trainer = Trainer(args.work, args.out, args.instrument.read_text() if args.instrument else "")
+    if args.jobs == 1:
+        for entry in entries:
+            trainer.ensure(entry)
+        return
+    os.environ["OMP_NUM_THREADS"] = str(max(1, torch.get_num_threads() // args.jobs))
+    with ProcessPoolExecutor(args.jobs, get_context("spawn")) as pool:
+        list(pool.map(trainer.ensure, entries))
 
 
 if __name__ == "__main__":

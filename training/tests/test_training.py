@@ -1,22 +1,19 @@
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from support import ROOT, burstlab
 
 from examples import Examples
 from export import export
 from fit import Schedule, fit, validation_loss
-from networks import ComptonUNet, EventEncoder
-
-ROOT = Path(__file__).parents[2]
-CPU = torch.device("cpu")
+from networks import IMAGES, NETWORKS, SEGMENTS, Ablated, ComptonUNet, EventEncoder
 
 RUN_ONNX = """
+process.env.ORT_DISABLE_TELEMETRY = '1';
 const { InferenceSession, Tensor } = require('onnxruntime-node');
 const { path, size, images, events } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
 InferenceSession.create(path)
@@ -28,43 +25,32 @@ InferenceSession.create(path)
 """
 
 
-def burstlab(home, *args):
-    command = ["node", ROOT / "bin" / "burstlab.mjs", *map(str, args)]
-    env = {**os.environ, "BURSTLAB_HOME": str(home)}
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=env).stdout
-
-
 @pytest.fixture(scope="module")
 def examples(tmp_path_factory):
     folder = tmp_path_factory.mktemp("set")
-    burstlab(
-        folder,
-        "training-set",
-        "--out",
-        folder,
-        "--duration",
-        1,
-        "--flux",
-        100,
-        "--bursts",
-        200,
-        "--size",
-        16,
-        "--max-events",
-        64,
-    )
-    return Examples(folder)
+    options = "--duration=1", "--flux=100", "--bursts=200", "--size=16", "--max-events=64"
+    burstlab(folder, "training-set", "--out", folder, *options)
+    return Examples(folder, torch.device("cpu"))
+
+
+SCHEDULE = Schedule(epochs=10, batch_size=16, validation_bursts=40, learning_rate=5e-3, anneal=True, mirror=True)
 
 
 @pytest.fixture(scope="module")
 def trained(examples, tmp_path_factory):
     torch.manual_seed(0)
     network, checkpoint = ComptonUNet(16), tmp_path_factory.mktemp("work") / "run.pt"
-    return network, fit(network, examples, Schedule(epochs=10, learning_rate=5e-3), checkpoint), checkpoint
+    return network, fit(network, examples, SCHEDULE, checkpoint), checkpoint
 
 
-def test_full_size_network_has_about_the_papers_parameters():
-    assert sum(parameter.numel() for parameter in ComptonUNet(256).parameters()) == pytest.approx(5_550_593, rel=0.005)
+@pytest.mark.parametrize(
+    ("method", "count", "tolerance"),
+    [("unet", 18_817, 0), ("comptonnet", 3_855_120, 0.002), ("comptonunet", 5_550_593, 0.002)],
+)
+def test_full_size_networks_have_the_papers_parameters_and_maps(method, count, tolerance):
+    network = NETWORKS[method](256).eval()
+    assert sum(parameter.numel() for parameter in network.parameters()) == pytest.approx(count, rel=tolerance)
+    assert network(torch.rand(1, 2, 256, 256), torch.rand(1, 9, 16)).shape == (1, 1, 256, 256)
 
 
 def test_running_only_the_winning_events_changes_neither_output_nor_gradient():
@@ -77,26 +63,62 @@ def test_running_only_the_winning_events_changes_neither_output_nor_gradient():
     torch.testing.assert_close(*outcomes, atol=1e-4, rtol=1e-4)
 
 
-def test_mirrored_examples_keep_the_pinhole_spot_on_the_target_and_opposite_the_rear_hits(examples):
-    for symmetry in range(8):
-        batch = examples.batch(np.arange(100), CPU, symmetry)
+@pytest.mark.parametrize("without", SEGMENTS + IMAGES)
+def test_an_ablated_network_is_blind_to_that_input_alone(trained, examples, without):
+    network, batch = Ablated(trained[0], without).eval(), examples.batch(torch.arange(2))
+    unchanged = network(batch.images, batch.events)
+    for name in SEGMENTS + IMAGES:
+        images, events = batch.images.clone(), batch.events.clone()
+        if name in IMAGES:
+            images[:, IMAGES.index(name)] += 0.5
+        else:
+            events.view(2, -1, 4, 4)[:, :, SEGMENTS.index(name)] += 0.5
+        assert torch.equal(network(images, events), unchanged) == (name == without)
+
+
+def rear_hits_times_source(batch):
+    """The sum over bursts of the rear hits' (x, y), dotted with the target's, which no symmetry can change."""
+    hits = ((batch.events[..., 5:7] - 0.5) * (batch.events[..., 4:5] > 0)).sum(1)
+    source = torch.stack([batch.target[:, 0].sum(axis) @ (torch.arange(16) - 7.5) for axis in (1, 2)], dim=1)
+    return float((hits * source).sum())
+
+
+def test_mirrors_move_the_images_the_target_and_the_hits_together(examples):
+    rows = torch.arange(200)
+    plain = examples.batch(rows)
+    mirrored = [examples.batch(rows, torch.full((200,), symmetry)) for symmetry in range(8)]
+    assert len({tuple(batch.target[:9].flatten(1).argmax(1).tolist()) for batch in mirrored}) == 8
+    for batch in *mirrored, examples.batch(rows, rows % 8):
         assert (batch.images[:, 1:] * batch.target).sum() > 4 * (batch.images[:, 1:].flip(2, 3) * batch.target).sum()
-    plain, mirrored = (examples.batch(np.arange(4), CPU, symmetry).events for symmetry in (0, 6))
-    hit = plain[..., 4] > 0
-    torch.testing.assert_close(mirrored[..., 5][hit], 1 - plain[..., 6][hit])
-    torch.testing.assert_close(mirrored[..., 6], plain[..., 5])
+        assert rear_hits_times_source(batch) == pytest.approx(rear_hits_times_source(plain), rel=0.02)
+        assert torch.equal(batch.events[..., 0::4], plain.events[..., 0::4])
 
 
-def test_training_learns_and_resumes(examples, trained):
-    _, loss, checkpoint = trained
-    assert loss < 0.5 * validation_loss(ComptonUNet(16), examples, np.arange(160, 200), CPU)
-    assert fit(ComptonUNet(16), examples, Schedule(epochs=10), checkpoint) == loss
+def test_training_learns_and_keeps_its_best_weights(examples, trained):
+    network, losses, _ = trained
+    assert min(losses) < 0.5 * validation_loss(ComptonUNet(16), examples, torch.arange(160, 200))
+    assert validation_loss(network, examples, torch.arange(160, 200)) == min(losses)
 
 
-@pytest.mark.parametrize(("packed", "tolerance"), [(False, 1e-5), (True, 0.02)])
-def test_onnxruntime_node_agrees_with_pytorch(examples, trained, tmp_path, packed, tolerance):
-    network, batch = trained[0], examples.batch(np.array([199]), CPU)
-    export(network, 16, tmp_path / "model.onnx", packed)
+def test_an_interrupted_run_ends_as_an_unbroken_one_does(examples, tmp_path):
+    def losses(epochs, name):
+        torch.manual_seed(0)
+        return fit(NETWORKS["unet"](16), examples, Schedule(epochs, 16, 40), tmp_path / name)
+
+    assert len(losses(2, "broken.pt")) == 2
+    assert losses(4, "broken.pt") == losses(4, "whole.pt")
+
+
+@pytest.mark.parametrize(("best_epoch", "last_epoch"), [(3, 80), (52, 82), (122, 152), (990, 1000)])
+def test_early_stopping_waits_out_the_warm_up_and_then_the_patience(best_epoch, last_epoch):
+    schedule = Schedule(1000, 4, 160, warm_up_epochs=50, patience=30)
+    assert [schedule.is_over(epoch, best_epoch) for epoch in (last_epoch - 1, last_epoch)] == [False, True]
+
+
+@pytest.mark.parametrize(("storage", "tolerance"), [("float", 1e-5), ("packed", 0.02), ("integer", 0.06)])
+def test_onnxruntime_node_agrees_with_pytorch(examples, trained, tmp_path, storage, tolerance):
+    network, batch = trained[0], examples.batch(torch.tensor([199]))
+    export(network, examples, tmp_path / "model.onnx", storage)
     request = {"path": str(tmp_path / "model.onnx"), "size": 16}
     request.update(images=batch.images.contiguous().flatten().tolist(), events=batch.events.flatten().tolist())
     answer = subprocess.check_output(
@@ -111,19 +133,16 @@ def test_onnxruntime_node_agrees_with_pytorch(examples, trained, tmp_path, packe
 def test_one_command_trains_from_event_files_a_model_that_burstlab_uses(tmp_path):
     bursts, plan = tmp_path / "bursts", tmp_path / "plan.json"
     burstlab(tmp_path, "simulate", "--out", bursts, "--durations", 2, "--flux", 40, "--runs", 30, "--margin", 2)
-    plan.write_text(json.dumps([{"durationS": 2, "flux": 40, "bursts": 30, "epochs": 25}]))
-    options = [
-        "--plan",
-        plan,
-        "--from",
-        bursts,
-        "--size",
-        "16",
-        "--out",
-        tmp_path / "models",
-        "--work",
-        tmp_path / "work",
-    ]
+    entry = {"method": "comptonunet", "examples": {"duration": 2, "flux": 40}}
+    schedule = {"epochs": 12, "batchSize": 8, "validationBursts": 6}
+    first, second = {**entry, "name": "first", "schedule": schedule}, {**entry, "name": "second", "startFrom": "first"}
+    plan.write_text(json.dumps([first, {**second, "schedule": {**schedule, "epochs": 1, "learningRate": 0}}]))
+    options = f"--plan={plan}", f"--from={bursts}", "--size=16", f"--out={tmp_path}/models", f"--work={tmp_path}/work"
     subprocess.run([sys.executable, ROOT / "training" / "train.py", *options], check=True)
     found = json.loads(burstlab(tmp_path, "localize", bursts / "2s-029.fits", "--method", "comptonunet", "--json"))
-    assert found["model"]["name"] == "comptonunet-2s-flux40"
+    assert found["model"]["name"] == "first"
+    losses = [
+        json.loads((tmp_path / "models" / f"{n}.json").read_text())["validationLoss"] for n in ("first", "second")
+    ]
+    # The second learns nothing itself, and an empty map has a loss of 0.0054.
+    assert max(losses) < 0.004

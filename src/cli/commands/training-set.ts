@@ -5,6 +5,8 @@ import { parseTextFile } from '../../core/formats/byte-source.ts';
 import { parseTruth } from '../../core/formats/truth-table.ts';
 import { refuseExisting, writeAtomically } from '../../core/formats/write-file.ts';
 import { symmetriesOf } from '../../core/instrument/symmetry.ts';
+import { TARGET_SIGMA_DEG } from '../../core/localization/networks/inputs.ts';
+import { burstsLike } from '../../core/localization/scoring.ts';
 import { range } from '../../core/math/arrays.ts';
 import { scenarioSchema } from '../../core/simulation/scenario.ts';
 import { validated } from '../../core/validation.ts';
@@ -14,7 +16,8 @@ import type { ExamplesRequest } from '../../main/analysis/tasks/simulating.ts';
 import { angle, count, instrumentOption, number, overwriteOption, path, positive, threadsOption } from '../options.ts';
 import { withProgress } from '../output.ts';
 
-const BURSTS_PER_PART = 500;
+/** A process holds one part's background at a time: this many bursts' worth. */
+const BACKGROUNDS_PER_PART = 20;
 
 /** The maps reach this much further than the bursts, so that a source on the rim is whole. */
 const MAP_MARGIN = 1.2;
@@ -27,6 +30,10 @@ interface Options {
   size: number;
   maxEvents: number;
   maxTheta: number;
+  targetSigma: number;
+  fluxSpread: number;
+  background: number;
+  backgroundReuse: number;
   seed: number;
   from?: string;
   instrument?: string;
@@ -34,26 +41,28 @@ interface Options {
   overwrite?: boolean;
 }
 
-function partsOf({ from, duration, flux, bursts, maxTheta, seed }: Options): ExamplesRequest['from'][] {
-  const starts = (total: number) => range(Math.ceil(total / BURSTS_PER_PART)).map((each) => each * BURSTS_PER_PART);
+function partsOf(options: Options): ExamplesRequest['from'][] {
+  const { from, duration, flux, bursts, maxTheta, seed, background, fluxSpread, backgroundReuse } = options;
+  const perPart = BACKGROUNDS_PER_PART * (from === undefined ? backgroundReuse : 1);
+  const starts = (total: number) => range(Math.ceil(total / perPart)).map((each) => each * perPart);
   if (from === undefined) {
-    const scenario = validated(scenarioSchema, { seed, flux, thetaDeg: [0, maxTheta] });
+    const scenario = validated(scenarioSchema, { seed, flux, background, thetaDeg: [0, maxTheta] });
     return starts(bursts).map((start, each) => ({
       scenario,
       durationS: duration,
       number: each,
-      count: Math.min(BURSTS_PER_PART, bursts - start),
+      count: Math.min(perPart, bursts - start),
+      fluxSpread,
+      backgroundReuse,
     }));
   }
   const truthFile = join(from, 'truth.csv');
-  const rows = parseTextFile(truthFile, parseTruth)
-    .filter((row) => row.duration === duration && (row.flux ?? flux) === flux && row.theta <= maxTheta)
-    .slice(0, bursts);
+  const rows = burstsLike(parseTextFile(truthFile, parseTruth), duration, flux, maxTheta).slice(0, bursts);
   if (rows.length < 2)
     throw new InputError(
       `${truthFile} has ${rows.length} bursts of ${duration} s and flux ${flux} within ${maxTheta}°`,
     );
-  return starts(rows.length).map((start) => ({ truthFile, rows: rows.slice(start, start + BURSTS_PER_PART) }));
+  return starts(rows.length).map((start) => ({ truthFile, rows: rows.slice(start, start + perPart) }));
 }
 
 export const trainingSet = new Command('training-set')
@@ -65,6 +74,10 @@ export const trainingSet = new Command('training-set')
   .option('--size <n>', 'pixels across a map', count, 256)
   .option('--max-events <n>', 'events kept for each burst', count, 4096)
   .option('--max-theta <deg>', "the network's field of view", angle, 30)
+  .option('--target-sigma <deg>', 'the width of the Gaussian that marks the source', positive, TARGET_SIGMA_DEG)
+  .option('--flux-spread <factor>', 'draw fluxes up to this factor either side', positive, 1.8)
+  .option('--background <factor>', "times the paper's; 0 for none", number, 1)
+  .option('--background-reuse <n>', 'bursts that share each stretch of background', count, 20)
   .option('--seed <n>', 'for the simulator', number, 1)
   .option('--from <dir>', 'take event files with a truth.csv, not the simulator', path)
   .addOption(instrumentOption())
@@ -74,7 +87,12 @@ export const trainingSet = new Command('training-set')
     const { out, duration, flux, size, maxEvents, maxTheta, overwrite, instrument: named = null } = options;
     refuseExisting(join(out, 'set.json'), overwrite);
     const instrument = loadInstrument(named);
-    const inputs = { size, halfWidthDeg: Math.min(180, MAP_MARGIN * maxTheta), maxEvents };
+    const inputs = {
+      size,
+      halfWidthDeg: Math.min(180, MAP_MARGIN * maxTheta),
+      maxEvents,
+      targetSigmaDeg: options.targetSigma,
+    };
     const parts = partsOf(options).map((from, each) => ({ from, name: `part-${each}.f16` }));
     await withProgress('Making examples', parts.length, (tick) =>
       inParallel(

@@ -18,6 +18,11 @@ export function trueWindow({ start, duration, t90 }: TruthRow): Interval {
   return [start, start + (t90 === null || Math.abs(t90 / duration - 0.9) < 1e-3 ? duration : 2 * duration)];
 }
 
+/** The bursts of one duration and flux within an angle of the boresight. */
+export function burstsLike(rows: TruthRow[], duration: number, flux: number, maxThetaDeg: number): TruthRow[] {
+  return rows.filter((row) => row.duration === duration && (row.flux ?? flux) === flux && row.theta <= maxThetaDeg);
+}
+
 export function score({ result, maps }: Localized, truth: TruthRow): Score {
   const actual = directionOf(truth);
   return {

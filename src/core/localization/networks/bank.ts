@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../errors.ts';
 import type { Instrument } from '../../instrument/instrument.ts';
 import { NETWORK_NAMES, type NetworkName } from '../settings.ts';
+import { TARGET_SIGMA_DEG } from './inputs.ts';
 
 /** The JSON file beside each model's weights. */
 export const modelCardSchema = z.object({
@@ -13,12 +14,15 @@ export const modelCardSchema = z.object({
     size: z.int().min(16).max(1024),
     halfWidthDeg: z.number().positive().max(180),
     maxEvents: z.int().positive(),
+    targetSigmaDeg: z.number().positive().default(TARGET_SIGMA_DEG),
   }),
   /** The fingerprint of the instrument that it was trained for. */
   instrument: z.string(),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
   parameters: z.int().positive(),
   trainedOn: z.string(),
+  epochs: z.int().positive().optional(),
+  validationLoss: z.number().optional(),
   /** Its accuracy on test bursts, if someone has measured that. */
   measured: z.object({ meanOffsetDeg: z.number(), medianOffsetDeg: z.number(), on: z.string() }).optional(),
 });

@@ -9,11 +9,9 @@ import type { Transport } from '../../simulation/transport.ts';
 import type { Direction } from '../../sky/directions.ts';
 import { networkInputs, targetImage, type InputSettings } from './inputs.ts';
 
-/** Bursts share a pool of background, which saves most of the tracking. Each stretch of it serves about this many. */
-const POOL_REUSE = 20;
-
-/** A model serves the bursts nearest to it in the bank, so it trains on fluxes up to this factor either side. */
-const FLUX_SPREAD = 1.8;
+export interface ExampleSettings extends InputSettings {
+  targetSigmaDeg: number;
+}
 
 /**
  * One training example as 16-bit floats: the two images, the target map, and `maxEvents` rows of events. Fewer events
@@ -23,13 +21,13 @@ export function encodeExample(
   events: EventList,
   source: Direction<'instrument'>,
   instrument: Instrument,
-  settings: InputSettings,
+  settings: ExampleSettings,
 ): Uint8Array {
   const inputs = networkInputs(events, instrument, settings);
   const area = settings.size ** 2;
   const record = new Float16Array(3 * area + settings.maxEvents * CHANNEL_NAMES.length);
   record.set(inputs.images);
-  record.set(targetImage(settings, source).values, 2 * area);
+  record.set(targetImage(settings, source, settings.targetSigmaDeg).values, 2 * area);
   for (let at = 3 * area; at < record.length; at += inputs.events.length)
     record.set(inputs.events.subarray(0, record.length - at), at);
   return new Uint8Array(record.buffer);
@@ -41,26 +39,31 @@ export interface ExampleBatch {
   /** Batches with different numbers share no photon. */
   number: number;
   count: number;
+  /** Fluxes are drawn up to this factor either side of the scenario's. */
+  fluxSpread: number;
+  /** How many bursts each stretch of background serves. Sharing it saves most of the tracking. */
+  backgroundReuse: number;
 }
 
 export function simulateExamples(
   transport: Transport,
   instrument: Instrument,
-  settings: InputSettings,
+  settings: ExampleSettings,
   batch: ExampleBatch,
 ): Uint8Array[] {
-  const { scenario, durationS, number, count } = batch;
+  const { scenario, durationS, number, count, fluxSpread, backgroundReuse } = batch;
   const random = new Random('examples', scenario.seed, durationS, scenario.flux, number);
-  const poolS = durationS * (1 + count / POOL_REUSE);
+  const stepS = durationS / backgroundReuse;
+  const poolS = durationS + (count - 1) * stepS;
   const pool = exposeToBackground(transport, random, NADIR_EARTH, poolS * scenario.background).events;
   drawTimes(random, driftProfile([0, poolS], 0), 0, pool.time);
-  return Array.from({ length: count }, () => {
+  return Array.from({ length: count }, (_, each) => {
     const burst = drawBurst(
       random,
-      { ...scenario, shape: 'box', flux: scenario.flux * FLUX_SPREAD ** random.between(-1, 1) },
+      { ...scenario, shape: 'box', flux: scenario.flux * fluxSpread ** random.between(-1, 1) },
       durationS,
     );
-    const start = random.between(0, poolS - durationS);
+    const start = each * stepS;
     const events = mergeEvents(
       eventsIn(pool, [start, start + durationS]),
       observeBurst(transport, random, burst, start).events,

@@ -11,7 +11,7 @@ import { dot, RAD_PER_DEG, type Direction } from '../../sky/directions.ts';
 /** Energies are scaled to [0, 1] by their logarithm, between these. */
 const [SOFTEST_KEV, HARDEST_KEV] = [10, 10_000];
 
-const TARGET_SIGMA_DEG = 3;
+export const TARGET_SIGMA_DEG = 3;
 
 export interface InputSettings extends Field {
   maxEvents: number;
@@ -74,8 +74,8 @@ export function networkInputs(events: EventList, instrument: Instrument, setting
 }
 
 /** The map that a network is trained to give: a Gaussian of height 1 at the source. */
-export function targetImage(field: Field, source: Direction<'instrument'>): FieldImage {
-  return imageOf(field, (toward) => Math.exp((dot(toward, source) - 1) / (TARGET_SIGMA_DEG * RAD_PER_DEG) ** 2));
+export function targetImage(field: Field, source: Direction<'instrument'>, sigmaDeg: number): FieldImage {
+  return imageOf(field, (toward) => Math.exp((dot(toward, source) - 1) / (sigmaDeg * RAD_PER_DEG) ** 2));
 }
 
 /** The inputs for a window with no events. */

@@ -4,8 +4,12 @@ import { eventsIn } from '../../../core/events/event-list.ts';
 import { encodeNativeFits } from '../../../core/formats/native-fits.ts';
 import type { TruthRow } from '../../../core/formats/truth-table.ts';
 import { writeAtomically } from '../../../core/formats/write-file.ts';
-import { encodeExample, simulateExamples, type ExampleBatch } from '../../../core/localization/networks/examples.ts';
-import type { InputSettings } from '../../../core/localization/networks/inputs.ts';
+import {
+  encodeExample,
+  simulateExamples,
+  type ExampleBatch,
+  type ExampleSettings,
+} from '../../../core/localization/networks/examples.ts';
 import { runResponseJob, type ResponseJob } from '../../../core/localization/response/build.ts';
 import { CellLayout } from '../../../core/localization/response/cells.ts';
 import { trueWindow } from '../../../core/localization/scoring.ts';
@@ -51,7 +55,7 @@ export async function simulate({
 }
 
 export interface ExamplesRequest extends ForInstrument {
-  inputs: InputSettings;
+  inputs: ExampleSettings;
   path: string;
   from: ExampleBatch | { truthFile: string; rows: TruthRow[] };
 }
