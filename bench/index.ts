@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { removeScratch, scratch } from '../test/support/folders.ts';
 import { likelihood, networks } from './accuracy.ts';
+import { imaging } from './imaging.ts';
 import { peers } from './peers.ts';
 import { screenshots } from './screenshots.ts';
 import { simulator } from './simulator.ts';
@@ -12,6 +13,7 @@ import { timing } from './timing.ts';
 const BENCHMARKS: Record<string, (places: Places) => Promise<void>> = {
   speed,
   peers,
+  imaging,
   simulator,
   likelihood,
   networks,

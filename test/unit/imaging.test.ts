@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { emptyEvents } from '../../src/core/events/event-list.ts';
 import { backProjectCones, RING_SIGMA_DEG } from '../../src/core/imaging/compton-projection.ts';
 import { armDeg, selectCones } from '../../src/core/imaging/cones.ts';
-import { centroid, fieldDirection, fieldPosition } from '../../src/core/imaging/field.ts';
+import { centroid, fieldDirection, fieldPosition, solidAngles } from '../../src/core/imaging/field.ts';
 import { backProjectPinhole } from '../../src/core/imaging/pinhole-projection.ts';
 import { DirectionGrid } from '../../src/core/localization/response/direction-grid.ts';
 import { networkInputs } from '../../src/core/localization/networks/inputs.ts';
@@ -10,7 +10,8 @@ import { maximum, range, sum } from '../../src/core/math/arrays.ts';
 import { Random } from '../../src/core/math/random.ts';
 import { randomDirection } from '../../src/core/simulation/bursts.ts';
 import { exposeToSource } from '../../src/core/simulation/illumination.ts';
-import { direction, fromAngles, separationDeg } from '../../src/core/sky/directions.ts';
+import { direction, fromAngles, RAD_PER_DEG, separationDeg } from '../../src/core/sky/directions.ts';
+import { idealCones } from '../support/cones.ts';
 import { instrument, transport } from '../support/streams.ts';
 
 const FIELD = { size: 256, halfWidthDeg: 90 };
@@ -37,6 +38,21 @@ describe('Compton back-projection', () => {
         0.02,
       );
     }
+  });
+
+  it.each([36, 90, 180])('sums many rings to 1 %% of the exact image, in a field of %s°', (halfWidthDeg) => {
+    const cones = idealCones(new Random('rings'), 5, [[fromAngles({ thetaDeg: 20, phiDeg: 10 }), 100]], 300);
+    const field = { size: 256, halfWidthDeg };
+    const [{ values }, sky] = [backProjectCones(cones, field), solidAngles(field).values];
+    const errors = range(600).map((n) => {
+      const toward = fieldDirection(field, (109 * n) % 256, (109 * n) >> 8);
+      const rings = cones.cosine.map((cosine, row) => {
+        const height = 1 / Math.max(Math.sqrt(1 - cosine ** 2), RING_SIGMA_DEG * RAD_PER_DEG);
+        return height * Math.exp(-0.5 * (armDeg(cones, row, toward) / RING_SIGMA_DEG) ** 2);
+      });
+      return sky[109 * n] && Math.abs(values[109 * n] - sum(rings));
+    });
+    expect(maximum(errors) / maximum(values)).toBeLessThan(0.01);
   });
 
   it('drops events with a BGO hit, and soft pairs', () => {

@@ -1,5 +1,5 @@
 import { sum, tabulate } from '../math/arrays.ts';
-import type { Field } from './field.ts';
+import { pixelDeg, type Field } from './field.ts';
 
 /** A pixel rests on the nodes within this many steps of it. */
 export const LATTICE_REACH = 3;
@@ -30,9 +30,9 @@ export interface Lattice extends Sampling {
   nodes: Field;
 }
 
-/** A lattice with nodes `stride` pixels apart, or on every pixel if that is 1 or less. */
-export function latticeOf(field: Field, stride: number, kernel: Kernel): Lattice {
-  if (stride > 1) return new CoarseLattice(field, stride, kernel);
+/** Serves the pixels within `radiusDeg` of the boresight, with nodes `stride` pixels apart, or on each if that is 1 or less. */
+export function latticeOf(field: Field, radiusDeg: number, stride: number, kernel: Kernel): Lattice {
+  if (stride > 1) return new CoarseLattice(field, radiusDeg, stride, kernel);
   return {
     nodes: { size: field.size, halfWidthDeg: field.halfWidthDeg },
     nodeCount: field.size ** 2,
@@ -43,6 +43,7 @@ export function latticeOf(field: Field, stride: number, kernel: Kernel): Lattice
   };
 }
 
+/** The interpolation is separable: along the rows of nodes, and then down the columns of pixels. */
 class CoarseLattice implements Lattice {
   readonly nodes: Field;
   readonly nodeCount: number;
@@ -51,10 +52,13 @@ class CoarseLattice implements Lattice {
   /** For each column or row of pixels: its first node, and the weights of that and the next five. */
   private readonly first: Int32Array;
   private readonly weights: Float64Array;
+  /** For each row of pixels, how many at either end lie beyond the radius. */
+  private readonly margins: Int32Array;
   /** By row of nodes, then column of pixels. */
   private readonly between: Float64Array;
 
-  constructor({ size, halfWidthDeg }: Field, stride: number, kernel: Kernel) {
+  constructor(field: Field, radiusDeg: number, stride: number, kernel: Kernel) {
+    const { size, halfWidthDeg } = field;
     const across = Math.ceil(size / stride) + TAPS;
     const positions = tabulate(size, (i) => (i - (size - 1) / 2) / stride + (across - 1) / 2);
     // V8 may hold a field's size as a double, which makes indexing with it three times slower.
@@ -65,6 +69,10 @@ class CoarseLattice implements Lattice {
     this.first = Int32Array.from(positions, (position) => Math.floor(position) + 1 - LATTICE_REACH);
     this.weights = new Float64Array(size * TAPS);
     this.between = new Float64Array(across * size);
+    this.margins = new Int32Array(size).map((_, row) => {
+      const halfChord = Math.sqrt(Math.max(0, (radiusDeg / pixelDeg(field)) ** 2 - (row - (size - 1) / 2) ** 2));
+      return Math.max(0, Math.floor((size - 1) / 2 - halfChord));
+    });
     positions.forEach((position, i) => {
       const raw = tabulate(TAPS, (tap) => KERNELS[kernel](position - this.first[i] - tap));
       const total = sum(raw);
@@ -73,24 +81,29 @@ class CoarseLattice implements Lattice {
   }
 
   spread(nodes: Float64Array, image: Float32Array): void {
-    const { size, across, first, weights, between } = this;
-    for (let row = 0; row < across; row++) {
-      for (let column = 0; column < size; column++) {
-        const from = row * across + first[column];
-        let total = 0;
-        for (let tap = 0; tap < TAPS; tap++) total += weights[column * TAPS + tap] * nodes[from + tap];
-        between[row * size + column] = total;
+    const { size, across, first, weights, margins, between } = this;
+    const end = between.length;
+    for (let column = 0; column < size; column++) {
+      const a = weights[column * TAPS];
+      const b = weights[column * TAPS + 1];
+      const c = weights[column * TAPS + 2];
+      const d = weights[column * TAPS + 3];
+      const e = weights[column * TAPS + 4];
+      const f = weights[column * TAPS + 5];
+      for (let i = first[column], at = column; at < end; i += across, at += size) {
+        between[at] =
+          a * nodes[i] + b * nodes[i + 1] + c * nodes[i + 2] + d * nodes[i + 3] + e * nodes[i + 4] + f * nodes[i + 5];
       }
     }
     for (let row = 0; row < size; row++) {
-      const at = row * TAPS;
-      const a = weights[at];
-      const b = weights[at + 1];
-      const c = weights[at + 2];
-      const d = weights[at + 3];
-      const e = weights[at + 4];
-      const f = weights[at + 5];
-      for (let i = first[row] * size, pixel = row * size, end = pixel + size; pixel < end; i++, pixel++) {
+      const a = weights[row * TAPS];
+      const b = weights[row * TAPS + 1];
+      const c = weights[row * TAPS + 2];
+      const d = weights[row * TAPS + 3];
+      const e = weights[row * TAPS + 4];
+      const f = weights[row * TAPS + 5];
+      const last = (row + 1) * size - margins[row];
+      for (let i = first[row] * size + margins[row], pixel = row * size + margins[row]; pixel < last; i++, pixel++) {
         image[pixel] +=
           a * between[i] +
           b * between[i + size] +
@@ -103,17 +116,19 @@ class CoarseLattice implements Lattice {
   }
 
   gather(image: Float32Array): Float64Array {
-    const { size, across, first, weights, between } = this;
+    const { size, across, first, weights, margins, between } = this;
+    const end = between.length;
+    const nodes = new Float64Array(this.nodeCount);
     between.fill(0);
     for (let row = 0; row < size; row++) {
-      const at = row * TAPS;
-      const a = weights[at];
-      const b = weights[at + 1];
-      const c = weights[at + 2];
-      const d = weights[at + 3];
-      const e = weights[at + 4];
-      const f = weights[at + 5];
-      for (let i = first[row] * size, pixel = row * size, end = pixel + size; pixel < end; i++, pixel++) {
+      const a = weights[row * TAPS];
+      const b = weights[row * TAPS + 1];
+      const c = weights[row * TAPS + 2];
+      const d = weights[row * TAPS + 3];
+      const e = weights[row * TAPS + 4];
+      const f = weights[row * TAPS + 5];
+      const last = (row + 1) * size - margins[row];
+      for (let i = first[row] * size + margins[row], pixel = row * size + margins[row]; pixel < last; i++, pixel++) {
         const value = image[pixel];
         between[i] += a * value;
         between[i + size] += b * value;
@@ -123,12 +138,21 @@ class CoarseLattice implements Lattice {
         between[i + 5 * size] += f * value;
       }
     }
-    const nodes = new Float64Array(this.nodeCount);
-    for (let row = 0; row < across; row++) {
-      for (let column = 0; column < size; column++) {
-        const to = row * across + first[column];
-        const value = between[row * size + column];
-        for (let tap = 0; tap < TAPS; tap++) nodes[to + tap] += weights[column * TAPS + tap] * value;
+    for (let column = 0; column < size; column++) {
+      const a = weights[column * TAPS];
+      const b = weights[column * TAPS + 1];
+      const c = weights[column * TAPS + 2];
+      const d = weights[column * TAPS + 3];
+      const e = weights[column * TAPS + 4];
+      const f = weights[column * TAPS + 5];
+      for (let i = first[column], at = column; at < end; i += across, at += size) {
+        const value = between[at];
+        nodes[i] += a * value;
+        nodes[i + 1] += b * value;
+        nodes[i + 2] += c * value;
+        nodes[i + 3] += d * value;
+        nodes[i + 4] += e * value;
+        nodes[i + 5] += f * value;
       }
     }
     return nodes;

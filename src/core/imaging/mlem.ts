@@ -49,6 +49,8 @@ export class Mlem {
   readonly backgroundScales: number[];
   private readonly sets: EventSet[];
   private readonly back: Float32Array;
+  private readonly perSensitivity: Float32Array;
+  /** Σ s λ. After a step, that is the events' shares in the sky, added up. */
   private expectedSignal: number;
 
   /** It starts from a sky that is uniform over the solid angles in `sky`. Pixels that have none stay empty. */
@@ -63,15 +65,20 @@ export class Mlem {
     for (let i = 0; i < sensitivity.length; i++) exposure += sensitivity[i] * sky.values[i];
     const [events, background] = [sets.map(({ counts }) => sum(counts)), sets.map((set) => set.background.total)];
     this.expectedSignal = Math.max(sum(events) - sum(background), LEAST_START_SHARE * sum(events));
-    for (let i = 0; i < sensitivity.length; i++)
-      if (sensitivity[i] > 0) this.source.values[i] = (sky.values[i] * this.expectedSignal) / exposure;
+    this.perSensitivity = new Float32Array(sensitivity.length);
+    for (let i = 0; i < sensitivity.length; i++) {
+      if (!(sensitivity[i] > 0)) continue;
+      this.perSensitivity[i] = 1 / sensitivity[i];
+      this.source.values[i] = (sky.values[i] * this.expectedSignal) / exposure;
+    }
   }
 
   /** Takes a step, and returns ln L as it was before. */
   step(): number {
-    const { back, sensitivity, backgroundScales } = this;
+    const { back, perSensitivity, backgroundScales } = this;
     const source = this.source.values;
     let logLikelihood = -this.expectedSignal;
+    this.expectedSignal = 0;
     back.fill(0);
     this.sets.forEach(({ sampling, project, counts, background: { density, total, measured } }, set) => {
       const scale = backgroundScales[set];
@@ -81,29 +88,15 @@ export class Mlem {
         if (!(expected > 0)) return 0;
         logLikelihood += counts[event] * Math.log(expected);
         backgroundEvents += (counts[event] * scale * density[event]) / expected;
+        this.expectedSignal += (counts[event] * Math.max(0, signal)) / expected;
         return counts[event] / expected;
       });
       sampling.spread(byNode, back);
       logLikelihood -= scale * total;
       if (total > 0) backgroundScales[set] = Math.max(measured ? 1 : 0, backgroundEvents / total);
     });
-    this.expectedSignal = rescale(source, back, sensitivity);
+    // Interpolation can take `back` just below zero, which counts as zero.
+    for (let i = 0; i < source.length; i++) source[i] *= 0.5 * (back[i] + Math.abs(back[i])) * perSensitivity[i];
     return logLikelihood;
   }
-}
-
-/** A pixel with fewer events than this is empty: it would only sink to denormal numbers, which are slow. */
-const LEAST_EVENTS = 1e-25;
-
-/** Multiplies the source by back / sensitivity, and returns the events that it then gives. */
-function rescale(source: Float32Array, back: Float32Array, sensitivity: Float32Array): number {
-  let total = 0;
-  for (let i = 0; i < source.length; i++) {
-    const events = source[i] * back[i];
-    if (events > LEAST_EVENTS) {
-      source[i] = events / sensitivity[i];
-      total += events;
-    } else source[i] = 0;
-  }
-  return total;
 }

@@ -123,7 +123,7 @@ const tracers = new Map<string, RingTracer>();
 /** A tracer for the pixels within `radiusDeg` of the boresight, with nodes `stride` pixels apart. The last few are kept. */
 export function ringTracer(field: Field, radiusDeg: number, stride: number, kernel: Kernel): RingTracer {
   const key = [field.size, field.halfWidthDeg, radiusDeg, stride, kernel].join();
-  const tracer = tracers.get(key) ?? new RingTracer(latticeOf(field, stride, kernel), radiusDeg);
+  const tracer = tracers.get(key) ?? new RingTracer(latticeOf(field, radiusDeg, stride, kernel), radiusDeg);
   if (!tracers.has(key) && tracers.size === MOST_TRACERS) tracers.clear();
   tracers.set(key, tracer);
   return tracer;

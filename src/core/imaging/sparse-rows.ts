@@ -10,13 +10,16 @@ export function emptyRow(capacity: number): SparseRow {
 }
 
 export function rowTimes({ length, indices, values }: SparseRow, vector: Float64Array): number {
-  let even = 0;
-  let odd = length & 1 ? values[length - 1] * vector[indices[length - 1]] : 0;
-  for (let i = 1; i < length; i += 2) {
-    even += values[i - 1] * vector[indices[i - 1]];
-    odd += values[i] * vector[indices[i]];
+  let total = 0;
+  let i = 0;
+  for (; i + 3 < length; i += 4) {
+    total +=
+      values[i] * vector[indices[i]] +
+      values[i + 1] * vector[indices[i + 1]] +
+      (values[i + 2] * vector[indices[i + 2]] + values[i + 3] * vector[indices[i + 3]]);
   }
-  return even + odd;
+  for (; i < length; i++) total += values[i] * vector[indices[i]];
+  return total;
 }
 
 export function addRow({ length, indices, values }: SparseRow, factor: number, vector: Float64Array): void {

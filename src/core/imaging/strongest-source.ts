@@ -13,7 +13,7 @@ export function strongestSource(image: FieldImage): Direction<'instrument'> | nu
   const { points, weights } = brightPixels(image, 1e-4);
   if (points.length === 0) return null;
   // A linear kernel that reaches w has a σ of w / √6; its nodes are w apart, so the best few are all tried.
-  const lattice = latticeOf(image, (Math.sqrt(6) * WINDOW_DEG) / pixelDeg(image), 'linear');
+  const lattice = latticeOf(image, 180, (Math.sqrt(6) * WINDOW_DEG) / pixelDeg(image), 'linear');
   const totals = lattice.gather(image.values);
   const modes = Array.from({ length: 4 }, () => {
     const node = argMax(totals);
