@@ -100,7 +100,7 @@ describe('analysing a burst', () => {
   it('shows every method, and what an ARM cut gains', async () => {
     await openSample();
     await page.keyboard.press('Control+2');
-    for (const name of ['Likelihood', 'ComptonUNet', 'Pinhole back-projection', 'Compton back-projection'])
+    for (const name of ['Likelihood', 'MLEM', 'ComptonUNet', 'Pinhole back-projection', 'Compton back-projection'])
       await expect.poll(textOf(name)).toMatch(/θ, φ\s*1\d\.\d+°, 1[23]\d/);
     const gain = textOf('Spectrum before and after the cut');
     await expect.poll(gain).toMatch(/Signal to noise [\d.]+ → [\d.]+/);
@@ -130,6 +130,10 @@ describe('analysing a burst', () => {
     await dialog.getByLabel('Unit of energy').selectOption('keV');
     await dialog.getByRole('button', { name: 'Open' }).click();
     await expect.poll(textOf('Light curve')).toContain('no arrival times');
+    await goTo(page, 'Methods');
+    await expect
+      .poll(textOf('Not for this file'))
+      .toMatch(/ComptonNet, Pinhole back-projection: .* only Compton cones/);
   });
 });
 
@@ -231,6 +235,14 @@ it('simulates a burst and marks its truth, and uses an imported model', async ()
   await page.getByRole('row', { name: /mine/ }).click();
   await button(page, 'Use on this burst').click();
   await expect.poll(textOf('Position')).toContain('mine, run on');
+
+  await page.getByLabel('Method', { exact: true }).selectOption('unet');
+  await settled(page);
+  expect(await textOf('Position')()).not.toContain('mine');
+  await goTo(page, 'Methods');
+  await expect.poll(textOf('ComptonUNet')).toMatch(/Model\s*mine/);
+  await settled(page);
+  expect(await textOf('ComptonNet')()).not.toContain('mine');
 });
 
 describe('the shell', () => {

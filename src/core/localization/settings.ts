@@ -4,6 +4,12 @@ import { calibrationSchema, NO_CALIBRATION } from '../instrument/calibration.ts'
 export const NETWORK_NAMES = ['comptonunet', 'unet', 'comptonnet'] as const;
 export type NetworkName = (typeof NETWORK_NAMES)[number];
 
+export const NETWORK_LABELS: Record<NetworkName, string> = {
+  comptonunet: 'ComptonUNet',
+  unet: 'Unet',
+  comptonnet: 'ComptonNet',
+};
+
 export const METHOD_NAMES = ['likelihood', ...NETWORK_NAMES, 'bp-compton', 'bp-pinhole', 'mlem'] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 

@@ -10,7 +10,7 @@ import { api, type Output } from '../api/client.ts';
 import { resource } from '../api/resource.ts';
 import PlotPanel from '../components/PlotPanel.vue';
 import FieldPicture from '../sky/FieldPicture.vue';
-import { method as chosen, openFile, settings, source, truth, view } from '../workspace/workspace.ts';
+import { method as chosen, openFile, settingsFor, source, truth, view } from '../workspace/workspace.ts';
 
 /** As in the paper's Figure 4, every map is shown over the same field, unless the burst lies beyond it. */
 const FIELD_DEG = 36;
@@ -20,8 +20,8 @@ const { method } = defineProps<{ method: Output<typeof api.analysis.overview>['m
 const outcome = resource(
   method.label,
   () =>
-    source.value && view.value === 'Methods' && !method.obstacle
-      ? { source: source.value, settings: { ...settings.value, method: method.name }, save: false }
+    source.value && view.value === 'Methods'
+      ? { source: source.value, settings: settingsFor(method.name), save: false }
       : null,
   api.analysis.localize,
   openFile,
@@ -40,14 +40,19 @@ const image = computed((): FieldImage | null => {
 });
 
 const message = computed(() => {
-  const obstacle = method.obstacle ?? outcome.error;
-  return obstacle
-    ? `No position: ${obstacle}.`
-    : outcome.value
-      ? null
-      : outcome.stale
-        ? 'Localizing…'
-        : 'There is no burst.';
+  if (outcome.error) return `No position: ${outcome.error}.`;
+  return outcome.value ? null : outcome.stale ? 'Localizing…' : 'There is no burst.';
+});
+
+const facts = computed((): string[][] => {
+  if (!outcome.value) return [];
+  const { result } = outcome.value;
+  return [
+    ['θ, φ', `${degrees(result.theta)}, ${degrees(result.phi)}`],
+    truth.value && ['From the truth', degrees(separationDeg(mapPosition(result), mapPosition(truth.value)))],
+    result.area90 === null ? null : ['90 % area', `${threeFigures(result.area90)} deg²`],
+    result.model && ['Model', result.model.name],
+  ].filter((fact) => fact !== null);
 });
 
 function use(): void {
@@ -58,37 +63,39 @@ function use(): void {
 
 <template>
   <PlotPanel :title="method.label" :message :stale="outcome.stale" figure>
-    <template v-if="outcome.value && image">
+    <div v-if="outcome.value && image" class="beside">
       <FieldPicture :title="method.label" :image :found="outcome.value.result" caption="Instrument frame" />
-      <div class="stack padded facts">
+      <div class="stack facts">
+        <p v-for="warning in outcome.value.result.warnings" :key="warning" class="caution">{{ warning }}</p>
         <dl>
-          <dt>θ, φ</dt>
-          <dd>{{ degrees(outcome.value.result.theta) }}, {{ degrees(outcome.value.result.phi) }}</dd>
-          <dt>90 % area</dt>
-          <dd>
-            {{
-              outcome.value.result.area90 === null ? 'not given' : `${threeFigures(outcome.value.result.area90)} deg²`
-            }}
-          </dd>
-          <template v-if="truth">
-            <dt>From the truth</dt>
-            <dd>{{ degrees(separationDeg(mapPosition(outcome.value.result), mapPosition(truth))) }}</dd>
-          </template>
-          <template v-if="outcome.value.result.model">
-            <dt>Model</dt>
-            <dd>{{ outcome.value.result.model.name }}</dd>
+          <template v-for="[label, value] in facts" :key="label">
+            <dt>{{ label }}</dt>
+            <dd>{{ value }}</dd>
           </template>
         </dl>
-        <p v-for="warning in outcome.value.result.warnings" :key="warning" class="caution">{{ warning }}</p>
         <span><button @click="use">Show on the sky</button></span>
       </div>
-    </template>
+    </div>
   </PlotPanel>
 </template>
 
 <style scoped>
+.beside {
+  display: flex;
+  flex: 1;
+  gap: 6px;
+  min-height: 0;
+  padding: 0 8px 6px;
+}
 .facts {
-  height: 140px;
+  flex: 0 0 42%;
   overflow: auto;
+}
+dl {
+  grid-template-columns: 1fr;
+  gap: 0;
+}
+dd + dt {
+  margin-top: 4px;
 }
 </style>

@@ -1,14 +1,24 @@
 <script setup lang="ts">
+import { computed } from 'vue';
+import PlotPanel from '../components/PlotPanel.vue';
 import { overview } from '../workspace/workspace.ts';
 import { canLocalize } from '../workspace/result.ts';
 import ArmPanels from './ArmPanels.vue';
 import MethodPanel from './MethodPanel.vue';
+
+const usable = computed(() => overview.value?.methods.filter(({ obstacle }) => obstacle === null));
+const others = computed(() =>
+  [...Map.groupBy(overview.value?.methods ?? [], ({ obstacle }) => obstacle)]
+    .flatMap(([obstacle, methods]) => (obstacle ? `${methods.map(({ label }) => label).join(', ')}: ${obstacle}.` : []))
+    .join(' '),
+);
 </script>
 
 <template>
   <div v-if="overview.value && canLocalize" class="view methods">
-    <div class="columns"><MethodPanel v-for="method in overview.value.methods" :key="method.name" :method /></div>
-    <div class="columns"><ArmPanels /></div>
+    <MethodPanel v-for="method in usable" :key="method.name" :method />
+    <ArmPanels />
+    <PlotPanel v-if="others" title="Not for this file" :message="others" />
   </div>
   <p v-else class="empty">
     {{
@@ -21,12 +31,8 @@ import MethodPanel from './MethodPanel.vue';
 
 <style scoped>
 .methods {
-  grid-template-rows: minmax(0, 1.2fr) minmax(0, 1fr);
-}
-.columns {
-  display: grid;
-  grid-auto-columns: minmax(0, 1fr);
-  grid-auto-flow: column;
-  gap: 8px;
+  min-height: 680px;
+  grid-auto-rows: minmax(0, 1fr);
+  grid-template-columns: repeat(3, minmax(0, 1fr));
 }
 </style>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
+import { NETWORK_LABELS } from '../../core/localization/settings.ts';
 import { asJob, notify } from '../api/activity.ts';
 import { api, type Output } from '../api/client.ts';
 import { resource } from '../api/resource.ts';
@@ -7,21 +8,22 @@ import DataTable from '../components/DataTable.vue';
 import PlotPanel from '../components/PlotPanel.vue';
 import { numberColumn, type TableColumn } from '../components/table.ts';
 import { choosePaths } from '../files/paths.ts';
-import { method, model, overview, view } from '../workspace/workspace.ts';
+import { method, models, overview, view } from '../workspace/workspace.ts';
 
 type Row = Output<typeof api.simulation.models>['models'][number];
 
 const COLUMNS: TableColumn<Row>[] = [
   { title: 'Model', value: ({ name }) => name, width: 2 },
+  { title: 'Network', value: (row) => NETWORK_LABELS[row.method], width: 1.2 },
   {
     title: 'Origin',
     value: ({ shipped, fits }) => `${shipped ? 'Shipped' : 'Yours'}${fits ? '' : ', for another instrument'}`,
   },
   numberColumn('Duration (s)', ({ durationS }) => durationS),
-  numberColumn('Flux (ph/cm²/s)', ({ flux }) => flux),
-  numberColumn('Field (°)', ({ fieldOfViewDeg }) => fieldOfViewDeg),
+  { ...numberColumn('Flux (ph/cm²/s)', ({ flux }) => flux), width: 1.2 },
+  { ...numberColumn('Field (°)', ({ fieldOfViewDeg }) => fieldOfViewDeg), width: 0.7 },
   numberColumn('Map (pixels)', ({ inputs }) => inputs.size),
-  numberColumn('Mean offset (°)', ({ measured }) => measured?.meanOffsetDeg ?? null),
+  { ...numberColumn('Mean offset (°)', ({ measured }) => measured?.meanOffsetDeg ?? null), width: 1.2 },
   numberColumn('Median (°)', ({ measured }) => measured?.medianOffsetDeg ?? null),
   { title: 'Measured on', value: ({ measured }) => measured?.on ?? 'not measured', width: 2.2 },
 ];
@@ -44,8 +46,9 @@ async function importModel(): Promise<void> {
   notify({ text: `Imported ${name}.`, isError: false });
 }
 
-function use({ name }: Row): void {
-  [method.value, model.value, view.value] = ['comptonunet', name, 'Burst'];
+function use({ method: network, name }: Row): void {
+  models.value[network] = name;
+  [method.value, view.value] = [network, 'Burst'];
 }
 </script>
 
@@ -54,7 +57,7 @@ function use({ name }: Row): void {
     <PlotPanel title="Model bank" :message="bank.error">
       <template #tools>
         <span class="grow muted"
-          >ComptonUNet takes the model nearest to a burst's T90 and flux, among those for
+          >ComptonUNet, Unet and ComptonNet each take their model nearest to a burst's T90 and flux, among those for
           {{ bank.value?.instrumentName }}.</span
         >
         <button :disabled="!chosen?.fits || !overview.value?.hasChannels" @click="chosen && use(chosen)">

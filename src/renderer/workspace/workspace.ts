@@ -24,17 +24,22 @@ export const truth = shallowRef<TruthRow | null>(null);
 
 export const windows = new Undoable(AUTOMATIC);
 export const method = ref<MethodName | null>(null);
-export const model = ref<string | null>(null);
+/** The model that the user chose for a network. It means nothing to any other method. */
+export const models = ref<Partial<Record<MethodName, string>>>({});
 export const maxThetaDeg = ref(180);
 export const calibration = shallowRef<Calibration>(NO_CALIBRATION);
 
-export const settings = computed<Settings>(() => ({
-  ...windows.current.value,
-  method: method.value,
-  model: model.value,
-  maxThetaDeg: maxThetaDeg.value,
-  calibration: calibration.value,
-}));
+export function settingsFor(name: MethodName | null): Settings {
+  return {
+    ...windows.current.value,
+    method: name,
+    model: (name && models.value[name]) ?? null,
+    maxThetaDeg: maxThetaDeg.value,
+    calibration: calibration.value,
+  };
+}
+
+export const settings = computed(() => settingsFor(method.value));
 
 export const openFile = () => source.value;
 
@@ -47,7 +52,7 @@ export const measured = resource(
   'Measuring T90',
   () =>
     source.value && overview.value && !overview.value.timeless
-      ? { source: source.value, settings: { ...settings.value, method: null, maxThetaDeg: 180 } }
+      ? { source: source.value, settings: { ...settingsFor(null), maxThetaDeg: 180 } }
       : null,
   api.analysis.measure,
   openFile,
@@ -84,7 +89,7 @@ export function show(
   windows.reset(given ? { burst: given.burst, window: given.window, background: given.background } : AUTOMATIC);
   // What was declared about one burst must not carry over to the next. The detector's calibration does.
   method.value = given?.method ?? null;
-  model.value = given?.model ?? null;
+  models.value = given?.method && given.model ? { [given.method]: given.model } : {};
   maxThetaDeg.value = given?.maxThetaDeg ?? 180;
   calibration.value = given?.calibration ?? calibration.value;
   if (view.value !== 'Detector' || !live) view.value = 'Burst';

@@ -9,9 +9,9 @@ import { network } from './network.ts';
 export const METHODS: Record<MethodName, Method> = {
   likelihood,
   mlem,
-  comptonunet: network('comptonunet', 'ComptonUNet'),
-  unet: network('unet', 'Unet'),
-  comptonnet: network('comptonnet', 'ComptonNet'),
+  comptonunet: network('comptonunet'),
+  unet: network('unet'),
+  comptonnet: network('comptonnet'),
   'bp-pinhole': pinholeProjection,
   'bp-compton': comptonProjection,
 };

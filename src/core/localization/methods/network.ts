@@ -5,7 +5,7 @@ import { needsChannels, type Method, type SourceSpectrum } from '../method.ts';
 import { chooseModel } from '../networks/bank.ts';
 import { networkInputs } from '../networks/inputs.ts';
 import { networkPosition } from '../networks/position.ts';
-import type { NetworkName } from '../settings.ts';
+import { NETWORK_LABELS, type NetworkName } from '../settings.ts';
 import { isVisible } from '../visible-sky.ts';
 import { checkAgreement, checkWithinField } from './cross-check.ts';
 import { likelihood } from './likelihood.ts';
@@ -14,8 +14,8 @@ import { stillEvents } from './still-events.ts';
 /** Below this significance T90 means little, and the window's width stands in. */
 const MEASURABLE_SIGMA = 5;
 
-export const network = (name: NetworkName, label: string): Method => ({
-  label,
+export const network = (name: NetworkName): Method => ({
+  label: NETWORK_LABELS[name],
   obstacle: needsChannels,
   async localize(target, facilities) {
     const { duration, window, settings } = target;
@@ -33,7 +33,7 @@ export const network = (name: NetworkName, label: string): Method => ({
       durationS,
       spectrum.fluence,
     );
-    const fieldWarnings = checkWithinField(target, reference, label, model.fieldOfViewDeg);
+    const fieldWarnings = checkWithinField(target, reference, this.label, model.fieldOfViewDeg);
 
     await facilities.checkpoint(`Running ${model.name}`);
     const { map, ...ran } = await facilities.infer(model, networkInputs(events, facilities.instrument, model.inputs));
