@@ -125,7 +125,8 @@ describe('the position', () => {
     const file = written('slew.fits', encodeNativeFits(events, { ...quiet, pointing }));
     const found = await cli.one('localize', file);
     expect(skyOffset(found, { ra: 5, dec: 12 })).toBeLessThan(Math.min(1.5, 2 * found.radius90));
-    expect((await cli.run('localize', file, '--method', 'comptonunet')).stderr).toContain('turns by');
+    for (const method of ['comptonunet', 'mlem'])
+      expect((await cli.run('localize', file, '--method', method)).stderr).toContain('turns by');
     expect(
       (await cli.run('localize', file, '--attitude', written('a.csv', 'TIME,QX,QY,QZ,QW\n0,0,0,0,1\n1,0,0,0,1\n')))
         .stderr,

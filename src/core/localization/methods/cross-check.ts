@@ -27,10 +27,14 @@ export function checkWithinField(target: Target, reference: Reference, label: st
     : [];
 }
 
+/** An image's peak can look sharp however little it means, so a burst that may lie this far from it gets a warning. */
+const VAGUE_DEG = 10;
+
 export function checkAgreement(target: Target, reference: Reference, toward: Direction<'instrument'>): string[] {
+  const [{ regions }, place] = [reference, inMapFrame(target, toward)];
   const apart = separationDeg(toward, reference.toward);
-  const excluded = reference.regions.levelAt(inMapFrame(target, toward)) > 0.99;
-  return excluded && apart > 3
-    ? [`This position is ${apart.toFixed(1)}° from the likelihood's, outside its 99 % region. Prefer that one.`]
-    : [];
+  if (regions.levelAt(place) > 0.99 && apart > 3)
+    return [`This position is ${apart.toFixed(1)}° from the likelihood's, outside its 99 % region. Prefer that one.`];
+  const radius = regions.radiusDeg(place, 0.9);
+  return radius > VAGUE_DEG ? [`This position is good only to ${radius.toFixed(0)}°, at 90 % by the likelihood.`] : [];
 }
