@@ -1,7 +1,7 @@
 """Compton back-projection and list-mode MLEM in NumPy, for bench/imaging.ts. The work comes as JSON on stdin.
 
-Everything is in single precision, in place, and in blocks that stay in the cache. MLEM keeps its matrix where that fits,
-leaves out the pixels beyond the field's rim, and does its products with BLAS.
+Everything is in single precision, in place, and in blocks that stay in the cache. MLEM keeps its matrix where that
+fits, leaves out the pixels beyond the field's rim, and does its products with BLAS.
 """
 
 import json
