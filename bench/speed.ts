@@ -91,9 +91,8 @@ async function byForm(orbit: string): Promise<void> {
   printTable(['input', '`duration`, ms', 'peak MB', '`localize`, ms', 'peak MB'], rows);
 }
 
-/** Gives the batch's sky maps. */
-async function inBatch(seed: number): Promise<string[]> {
-  const [folder, maps] = [scratch(), scratch()];
+async function inBatch(seed: number): Promise<void> {
+  const folder = scratch();
   const row = async (label: string, args: Arguments) => {
     const [alone, shared] = [await cost([...args, '--threads', 1]), await cost(args)];
     return [`\`${label}\``, alone.ms, shared.ms, ratio(alone, shared)];
@@ -102,12 +101,15 @@ async function inBatch(seed: number): Promise<string[]> {
     await row('simulate', ['simulate', '--durations', 30, '--runs', BATCH, '--seed', seed, ...into(folder)]),
   ];
   const files = globSync(join(folder, '*.fits'));
-  rows.push(await row('localize', ['localize', ...files, '--skymap', maps, '--overwrite']));
+  rows.push(await row('localize', ['localize', ...files]));
   printTable([`${BATCH} bursts of 30 s, ms`, 'one process', 'one a core', 'ratio'], rows);
-  return globSync(join(maps, '*.fits'));
 }
 
-async function withoutEvents(seed: number, maps: string[]): Promise<void> {
+async function withoutEvents(seed: number, burst: string): Promise<void> {
+  const { one } = commandLine();
+  const maps = await Array.fromAsync(['side', 'rear'], async (mask) =>
+    String((await one('localize', burst, '--mask', mask, '--skymap', scratch())).skymap),
+  );
   const random = new Random('catalog', seed);
   const catalog = formatCsv(
     ['trigger_num', 'name', 'ra', 'dec', 'error_radius', 't90', 'flux_64'],
@@ -120,7 +122,7 @@ async function withoutEvents(seed: number, maps: string[]): Promise<void> {
   const commands: Record<string, Arguments> = {
     '--version': [],
     'skymap info': [maps[0]],
-    'skymap combine': [maps[0], maps[1], ...into(join(scratch(), 'combined.fits'))],
+    'skymap combine': [...maps, ...into(join(scratch(), 'combined.fits'))],
     'catalog import': [written('catalog.csv', catalog)],
     'catalog compare': ['--t90', 30, '--flux', 1],
     'history list': [],
@@ -138,7 +140,8 @@ async function withoutEvents(seed: number, maps: string[]): Promise<void> {
 export async function speed(): Promise<void> {
   const seed = freshSeed();
   const [small, , orbit] = await bySize(seed);
-  await withoutEvents(seed, await inBatch(seed));
+  await inBatch(seed);
+  await withoutEvents(seed, small);
   await windowSpeed(String(process.env.BURSTLAB_HOME), { '100 s burst': small, '7 million events': orbit });
   await byForm(orbit);
 }
