@@ -23,7 +23,7 @@ function forbid(files, patterns) {
 }
 
 const OUTSIDE_CORE = {
-  regex: '/(main|cli|renderer|preload)/|^(electron|vue|better-sqlite3|onnxruntime-node)$',
+  regex: '/(main|cli|study|renderer|preload)/|^(electron|vue|better-sqlite3|onnxruntime-node)$',
   message: 'The core knows nothing of the application around it.',
 };
 
@@ -64,7 +64,7 @@ export default ts.config(
     ['src/main/**'],
     [
       {
-        regex: '/(cli|renderer)/|^electron$',
+        regex: '/(cli|study|renderer)/|^electron$',
         message: 'Only the shell may load Electron, and main serves the others.',
       },
     ],
@@ -74,14 +74,14 @@ export default ts.config(
     [{ regex: '/(cli|renderer)/', message: 'The shell only hosts the API.' }],
   ),
   forbid(
-    ['src/cli/**'],
+    ['src/cli/**', 'src/study/**'],
     [{ regex: '/(renderer|shell)/|^electron$', message: 'The command line runs under plain Node.' }],
   ),
   forbid(
     ['src/renderer/**'],
     [
       {
-        regex: '/(main/(?!api/wire)|cli/)|^(node:|electron$)',
+        regex: '/(main/(?!api/wire)|cli/|study/)|^(node:|electron$)',
         allowTypeImports: true,
         message: 'The page reaches main only through the API.',
       },

@@ -3,6 +3,7 @@ import { Argument, Command } from 'commander';
 import { removeScratch, scratch } from '../test/support/folders.ts';
 import { likelihood, networks } from './accuracy.ts';
 import { imaging } from './imaging.ts';
+import { inference } from './inference.ts';
 import { peers } from './peers.ts';
 import { screenshots } from './screenshots.ts';
 import { simulator } from './simulator.ts';
@@ -13,6 +14,7 @@ import { timing } from './timing.ts';
 const BENCHMARKS: Record<string, (places: Places) => Promise<void>> = {
   speed,
   peers,
+  inference,
   imaging,
   simulator,
   likelihood,

@@ -68,7 +68,7 @@ const TASKS = {
   study(args) {
     build();
     const env = { ...process.env, BURSTLAB_PYTHON: python() };
-    run(process.execPath, [join(ROOT, 'bench', 'study', 'index.ts'), ...args], {
+    run(process.execPath, [join(ROOT, 'src', 'study', 'index.ts'), ...args], {
       cwd: process.env.INIT_CWD ?? ROOT,
       env,
     });

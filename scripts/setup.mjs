@@ -1,6 +1,6 @@
 // @ts-check
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { condaForge, ROOT, stop, TOOLS } from '../bin/toolchain.mjs';
 import { hasNvidiaDriver } from './cuda.mjs';
@@ -33,7 +33,7 @@ export function build() {
 }
 
 /**
- * An environment from conda-forge, made once.
+ * An environment from conda-forge, made again when its packages change.
  * @param {string} name
  * @param {string[]} packages
  * @returns {string} its folder of programs
@@ -41,13 +41,13 @@ export function build() {
 function environment(name, packages) {
   const prefix = join(TOOLS, name);
   const stamp = join(prefix, '.complete');
-  if (!existsSync(stamp)) {
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== packages.join(' ')) {
     condaForge(
       prefix,
       packages,
       `This needs ${packages.join(', ')} from conda-forge: install micromamba (https://mamba.readthedocs.io) and try again.`,
     );
-    writeFileSync(stamp, '');
+    writeFileSync(stamp, packages.join(' '));
   }
   return join(prefix, 'bin');
 }
@@ -55,8 +55,9 @@ function environment(name, packages) {
 /** For training, and for the independent programs that judge the tests. */
 export function python() {
   const torch = hasNvidiaDriver() ? 'pytorch-gpu' : 'pytorch-cpu';
+  const training = [`${torch}=2.10`, 'onnx', 'onnxscript', 'onnxruntime', 'filelock', 'numpy'];
   const judges = ['astropy-base', 'healpy', 'matplotlib-base', 'h5py', 'uproot', 'xraylib', 'scikit-image'];
-  const packages = ['python=3.12', `${torch}=2.10`, 'onnx', 'onnxscript', 'numpy', ...judges, 'pytest', 'ruff', 'mypy'];
+  const packages = ['python=3.12', ...training, ...judges, 'pytest', 'ruff', 'mypy'];
   return join(environment('python', packages), 'python');
 }
 

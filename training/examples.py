@@ -54,7 +54,7 @@ class Examples:
         width = 3 * self.size**2 + self.manifest["inputs"]["maxEvents"] * EVENT_CHANNELS
         parts = [np.memmap(folder / name, "<f2", "c").reshape(-1, width) for name in self.manifest["parts"]]
         self.records = torch.empty(sum(map(len, parts)), width, dtype=torch.float16, device=device)
-        for rows, part in zip(self.records.split([len(part) for part in parts]), parts, strict=True):
+        for rows, part in zip(torch.split(self.records, [len(part) for part in parts]), parts, strict=True):
             rows.copy_(torch.from_numpy(part))
 
     def __len__(self) -> int:

@@ -42,11 +42,12 @@ def pack_weights(graph: onnx.GraphProto) -> None:
 
 class Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, examples: Examples) -> None:
-        self.batches = map(examples.batch, torch.arange(min(CALIBRATION_BURSTS, len(examples))).split(1))
+        self.batches = map(examples.batch, torch.arange(min(CALIBRATION_BURSTS, len(examples)))[:, None])
 
     def get_next(self) -> dict[str, np.ndarray] | None:
-        batch = next(self.batches, None)
-        return batch and {"images": batch.images.contiguous().cpu().numpy(), "events": batch.events.cpu().numpy()}
+        if (batch := next(self.batches, None)) is None:
+            return None
+        return {"images": batch.images.contiguous().cpu().numpy(), "events": batch.events.cpu().numpy()}
 
 
 def with_integer_convolutions(model: onnx.ModelProto, examples: Examples, scratch: Path) -> onnx.ModelProto:

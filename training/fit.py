@@ -45,7 +45,7 @@ class Schedule:
 def validation_loss(network: nn.Module, examples: Examples, rows: Tensor) -> float:
     network.eval()
     with torch.no_grad():
-        batches = map(examples.batch, rows.split(16))
+        batches = map(examples.batch, torch.split(rows, 16))
         total = sum(functional.mse_loss(network(b.images, b.events), b.target) * len(b.target) for b in batches)
     return float(total) / len(rows)
 
@@ -107,7 +107,7 @@ def fit(network: nn.Module, examples: Examples, schedule: Schedule, checkpoint: 
         random, count = np.random.default_rng([schedule.seed, len(losses)]), steps * schedule.batch_size
         order = np.stack([random.permutation(training)[:count], random.integers(len(examples.mirrors), size=count)])
         network.train()
-        for number, picks in enumerate(torch.from_numpy(order).to(device).split(schedule.batch_size, dim=1)):
+        for number, picks in enumerate(torch.split(torch.from_numpy(order).to(device), schedule.batch_size, dim=1)):
             rate.fill_(schedule.rate_at((len(losses) + number / steps) / schedule.epochs))
             picked.copy_(picks)
             take_step()

@@ -106,10 +106,12 @@ class EventSeed(nn.Module):
         super().__init__()
         self.shape = channels, size, size
         self.encoder = EventEncoder()
+        # Maxima over thousands of events differ little between bursts, and nothing is learned unless that is magnified.
+        self.norm = nn.BatchNorm1d(LATENT)
         self.spread = nn.Linear(LATENT, channels * size**2)
 
     def forward(self, events: Tensor) -> Tensor:
-        seed: Tensor = self.spread(self.encoder(events))
+        seed: Tensor = self.spread(self.norm(self.encoder(events)))
         return seed.view(-1, *self.shape)
 
 

@@ -7,7 +7,6 @@ import os
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -22,11 +21,6 @@ from plan import Entry, digest, read_plan, respelled
 
 HERE = Path(__file__).parent
 BURSTLAB = ["node", str(HERE.parent / "bin" / "burstlab.mjs")]
-
-
-@lru_cache(maxsize=1)
-def load_examples(folder: Path) -> Examples:
-    return Examples(folder, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class Trainer:
                 options = [f"--{respelled(name, '-')}={value}" for name, value in entry.examples.items()]
                 if subprocess.run([*BURSTLAB, "training-set", f"--out={folder}", *options], check=False).returncode:
                     raise SystemExit(1)
-        return load_examples(folder)
+        return Examples(folder, torch.device("cuda" if torch.cuda.is_available() else "cpu"))
 
     def checkpoint_of(self, entry: Entry) -> Path:
         return Path(f"{self.work_path(entry.name, entry)}.pt")

@@ -20,6 +20,7 @@ parts() {
 }
 
 one test --seed 9001
+one test-clean --seed 9007 --pool 0
 one test-off --seed 9002 --durations 10 --theta 30 90 --flux 5 --shape pulse --pool 400
 [ -f "$out/test-mismatch/truth.csv" ] || "$run" python "$here/mismatch.py" "$out/test-mismatch" 9003
 one test-10x --seed 9004 --durations 1 10 30 --flux 10 --pool 400

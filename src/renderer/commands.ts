@@ -44,9 +44,10 @@ function commandFor({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent):
   return name && { name };
 }
 
-/** The menu, the keyboard and dropped files. */
+/** The menu, the keyboard, dropped files and those named in the address. */
 export function listenForCommands(): void {
   desktop?.onCommand(perform);
+  perform({ name: 'open', files: new URLSearchParams(location.hash.slice(1)).getAll('open') });
   addEventListener('keydown', (event) => {
     const command = commandFor(event);
     if (!command) return;

@@ -28,7 +28,7 @@ async function openWindow(files: string[]): Promise<string | null> {
   if (!binary) return "Electron's binary is not installed and could not be fetched";
   // Chromium refuses to start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const child = spawn(binary, [...flags, ROOT, ...files.map((file) => resolve(file))], { stdio: 'inherit' });
+  const child = spawn(binary, [...flags, ROOT, ...files], { stdio: 'inherit' });
   process.once('SIGTERM', () => child.kill());
   const [status, signal] = (await once(child, 'exit')) as [number | null, string | null];
   return status === 0 || signal === 'SIGINT' || signal === 'SIGTERM'
@@ -39,9 +39,10 @@ async function openWindow(files: string[]): Promise<string | null> {
 export const open = new Command('open')
   .description('open the workstation in a window, or in a browser where that is not possible')
   .argument('[files...]')
-  .action(async (files: string[]) => {
+  .action(async (given: string[]) => {
+    const files = given.map((file) => resolve(file));
     const obstacle = await openWindow(files);
     if (obstacle === null) return;
     warn(`${obstacle}, so the workstation is served to a browser.`);
-    await serveWorkstation();
+    await serveWorkstation(0, files);
   });

@@ -1,10 +1,12 @@
 import { Command } from 'commander';
 import { number } from '../options.ts';
 
-export async function serveWorkstation(port = 0): Promise<void> {
+/** The page opens the `files` that its address names. */
+export async function serveWorkstation(port = 0, files: string[] = []): Promise<void> {
   const { startServer } = await import('../../main/server.ts');
   const { url } = await startServer(port);
-  process.stdout.write(`Burstlab is at ${url}\n`);
+  const named = new URLSearchParams(files.map((file) => ['open', file]));
+  process.stdout.write(`Burstlab is at ${url}${files.length ? `#${named.toString()}` : ''}\n`);
 }
 
 export const serve = new Command('serve')

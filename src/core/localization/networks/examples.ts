@@ -64,9 +64,10 @@ export function simulateExamples(
       durationS,
     );
     const start = each * stepS;
+    // The inputs ignore time, and events that don't interleave are merged faster.
     const events = mergeEvents(
       eventsIn(pool, [start, start + durationS]),
-      observeBurst(transport, random, burst, start).events,
+      observeBurst(transport, random, burst, start + durationS).events,
     );
     return encodeExample(events, burst.toward, instrument, settings);
   });
