@@ -23,7 +23,14 @@ export function rowTimes({ length, indices, values }: SparseRow, vector: Float64
 }
 
 export function addRow({ length, indices, values }: SparseRow, factor: number, vector: Float64Array): void {
-  for (let i = 0; i < length; i++) vector[indices[i]] += factor * values[i];
+  let i = 0;
+  for (; i + 3 < length; i += 4) {
+    vector[indices[i]] += factor * values[i];
+    vector[indices[i + 1]] += factor * values[i + 1];
+    vector[indices[i + 2]] += factor * values[i + 2];
+    vector[indices[i + 3]] += factor * values[i + 3];
+  }
+  for (; i < length; i++) vector[indices[i]] += factor * values[i];
 }
 
 /** 128 MB. */
