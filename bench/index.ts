@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { Argument, Command } from 'commander';
 import { removeScratch, scratch } from '../test/support/folders.ts';
-import { likelihood, networks } from './accuracy.ts';
+import { likelihood } from './accuracy.ts';
 import { imaging } from './imaging.ts';
 import { inference } from './inference.ts';
+import { networks } from './networks.ts';
 import { peers } from './peers.ts';
 import { screenshots } from './screenshots.ts';
 import { simulator } from './simulator.ts';

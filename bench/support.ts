@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { median } from '../src/core/math/statistics.ts';
+import type { Score } from '../src/core/localization/scoring.ts';
+import { mean, median } from '../src/core/math/statistics.ts';
 import { ROOT } from '../src/main/paths.ts';
 
 export interface Places {
@@ -8,6 +9,19 @@ export interface Places {
   geant4: string;
   /** Where the Geant4 files are kept between runs. */
   data: string;
+}
+
+/** The folder of a set of test bursts, which is made if it is missing. */
+export function geant4Set({ geant4, data }: Places, name: string): string {
+  execFileSync(join(ROOT, 'bench', 'geant4', 'make-set.sh'), [geant4, data, name], { stdio: 'inherit' });
+  return join(data, name);
+}
+
+/** The mean offset and its standard error. */
+export function meanText(scores: Score[]): string {
+  const offsets = scores.map(({ offsetDeg }) => offsetDeg);
+  const variance = mean(offsets.map((offset) => offset ** 2)) - mean(offsets) ** 2;
+  return `${mean(offsets).toFixed(2)} ± ${Math.sqrt(variance / offsets.length).toFixed(2)}`;
 }
 
 export function python(script: string, args: string[], input = ''): string {

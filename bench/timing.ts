@@ -10,7 +10,7 @@ import { commandLine } from '../test/support/cli.ts';
 import { hasPublicData, PUBLIC } from '../test/support/folders.ts';
 import { CATALOG_T90 } from '../test/support/real-bursts.ts';
 import { countStream } from '../test/support/streams.ts';
-import { printTable, type Places } from './support.ts';
+import { geant4Set, printTable, type Places } from './support.ts';
 
 /** T50 over T90, for a box and for the reference pulse. */
 const T50_SHARE = { test: 0.5 / 0.9, 'test-off': 1.7313 / 4.3885 };
@@ -34,18 +34,17 @@ function falseAlarms(hours: number, swing: number, periodS: number): number {
   return sum(counts);
 }
 
-/** T90 on Geant4 bursts and on real ones, and the trigger on background alone. It needs the sets that `likelihood` makes. */
-export async function timing({ data }: Places): Promise<void> {
+/** T90 on Geant4 bursts and on real ones, and the trigger on background alone. */
+export async function timing(places: Places): Promise<void> {
   const duration = async (files: string[]) => (await commandLine().run('duration', ...files, '--json')).json as Found[];
   const rows = [];
   for (const [set, share] of Object.entries(T50_SHARE)) {
+    const folder = geant4Set(places, set);
     for (const [seconds, truths] of Map.groupBy(
-      parseTextFile(join(data, set, 'truth.csv'), parseTruth),
+      parseTextFile(join(folder, 'truth.csv'), parseTruth),
       (truth) => truth.duration,
     )) {
-      const found = (await duration(truths.map(({ file }) => join(data, set, file)))).filter(
-        ({ detected }) => detected,
-      );
+      const found = (await duration(truths.map(({ file }) => join(folder, file)))).filter(({ detected }) => detected);
       const t90 = Number(truths[0].t90);
       const holds = (test: (each: Found) => boolean) => mean(found.map((each) => Number(test(each))));
       const coverage = [

@@ -38,7 +38,7 @@ export type Protocol = z.infer<typeof protocolSchema>;
 
 const PROTOCOLS: Partial<Record<string, Partial<Protocol>>> = {
   paper: {},
-  reduced: { size: 64, seeds: 3, bestSeeds: 2, warmUpEpochs: 10, patience: 10, mostEpochs: 30, mostEvents: 4096 },
+  reduced: { size: 64, seeds: 3, bestSeeds: 2, warmUpEpochs: 5, patience: 8, mostEpochs: 30, mostEvents: 4096 },
   'full-size': { durations: [100], ablationDurations: [], withoutBackground: false, seeds: 1, bestSeeds: 1 },
 };
 

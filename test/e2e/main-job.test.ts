@@ -122,3 +122,9 @@ describe.runIf(onLinux)('the packaged app', () => {
     expect((await cli.one('localize', file, '--method', 'comptonunet')).ra).toBeCloseTo(ra, 3);
   });
 });
+
+it('opens the file that it was given in the browser too, where there is no window', async () => {
+  const cli = commandLine(scratch(), { BURSTLAB_ELECTRON: 'missing' });
+  await using window = await inBrowser(cli.home, cli, ['open', written('one & #two.fits', readFileSync(SAMPLE))]);
+  await expect.poll(() => window.page.getByRole('banner').innerText()).toContain('one & #two.fits');
+});
