@@ -38,8 +38,8 @@ export type Protocol = z.infer<typeof protocolSchema>;
 
 const PROTOCOLS: Partial<Record<string, Partial<Protocol>>> = {
   paper: {},
-  reduced: { size: 64, seeds: 3, bestSeeds: 2, warmUpEpochs: 5, patience: 8, mostEpochs: 30, mostEvents: 4096 },
-  'full-size': { durations: [100], ablationDurations: [], withoutBackground: false, seeds: 1, bestSeeds: 1 },
+  reduced: { size: 32, seeds: 3, bestSeeds: 2, warmUpEpochs: 3, patience: 3, mostEpochs: 10, mostEvents: 1024 },
+  'full-size': { durations: [30, 100], ablationDurations: [], withoutBackground: false, seeds: 1, bestSeeds: 1 },
 };
 
 export function readProtocol(nameOrFile: string): Protocol {

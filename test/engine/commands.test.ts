@@ -35,7 +35,9 @@ describe('the main job', () => {
 
   it.each([
     ['likelihood', 1],
+    ['mlem', 2],
     ['comptonunet', 2],
+    ['unet', 2],
     ['bp-pinhole', 2],
     ['bp-compton', 10],
   ])('places it by %s', async (method, withinDeg) => {
@@ -112,6 +114,7 @@ describe('ComptonUNet', () => {
     [30, 1, 'comptonunet-30s-flux1'],
     [100, 1, 'comptonunet-100s-flux1'],
     [8, 12, 'comptonunet-10s-flux10'],
+    [3, 150, 'comptonunet-3s-flux100'],
   ])('takes the nearest model for %s s at a flux of %s', async (seconds, flux, name) => {
     expect(
       (await cli.one('localize', await cli.simulate(seconds, `--flux ${flux}`), '--method', 'comptonunet')).model.name,
@@ -137,6 +140,14 @@ describe('ComptonUNet', () => {
     );
     expect(model).toMatchObject({ provider: 'cpu', providerNote: expect.stringContaining('CUDA failed') });
   });
+});
+
+it('places bright bursts by ComptonNet far better than a guess at the boresight, which is 20° off', async () => {
+  const folder = scratch();
+  await cli.one('simulate', '--out', folder, '--durations', 3, '--flux', 20, '--runs', 12, '--margin', 5, '--seed', 31);
+  const { count, meanOffset } = await cli.one('evaluate', folder, '--method', 'comptonnet', '--max-theta', 30);
+  expect(count).toBe(12);
+  expect(meanOffset).toBeLessThan(12);
 });
 
 describe('simulate', () => {
