@@ -18,7 +18,8 @@ from networks import EVENT_CHANNELS
 #: 32-bit floats; weights stored in 8 bits; or convolutions also computed in 8 bits, which is faster on a CPU.
 type Storage = Literal["float", "packed", "integer"]
 
-SMALLEST_PACKED = 4096
+#: This spares the event encoder, whose rounding errors the normalisation after it magnifies.
+SMALLEST_PACKED = 10_000
 CALIBRATION_BURSTS = 200
 
 

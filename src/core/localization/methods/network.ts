@@ -39,7 +39,9 @@ export const network = (name: NetworkName): Method => ({
     const { map, ...ran } = await facilities.infer(model, networkInputs(events, facilities.instrument, model.inputs));
     const visible = isVisible(target);
     const image = imageOf(model.inputs, (toward, pixel) => (visible(toward) ? Math.max(0, map[pixel]) : 0));
-    const toward = networkPosition(image);
+    // Cutting a peak at the edge of the visible sky would push its position inwards.
+    const uncut = networkPosition({ ...image, values: map });
+    const toward = uncut && visible(uncut) ? uncut : networkPosition(image);
     if (!toward) throw new InputError(`${model.name} sees no source in the window`);
     return {
       toward,
