@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../src/core/errors.ts';
+import { nullIfRefused } from '../src/core/errors.ts';
 import { parseTextFile } from '../src/core/formats/byte-source.ts';
 import { parseTruth } from '../src/core/formats/truth-table.ts';
 import type { Model } from '../src/core/localization/networks/bank.ts';
@@ -31,10 +31,7 @@ async function scoresOf(folder: string, duration: number, variants: Partial<Sett
       Array.fromAsync(variants, (variant) => {
         const settings = settingsSchema.parse({ window: trueWindow(truth), maxThetaDeg: 30, ...variant });
         const source = sourceSchema.parse({ file: join(folder, truth.file) });
-        return analyst.run('scoreBurst', { source, settings, truth }).catch((error: unknown) => {
-          if (error instanceof InputError) return null;
-          throw error;
-        });
+        return analyst.run('scoreBurst', { source, settings, truth }).catch(nullIfRefused);
       }),
     (answers) => answers.forEach((score, i) => score && scores[i].push(score)),
   );

@@ -26,3 +26,9 @@ export function blameFile(name: string): (error: unknown) => never {
     throw aboutFile(name, error);
   };
 }
+
+/** For `catch`, where a refusal is an outcome and any other error is still a bug. */
+export function nullIfRefused(error: unknown): null {
+  if (error instanceof InputError) return null;
+  throw error;
+}

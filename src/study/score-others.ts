@@ -1,18 +1,16 @@
-import { InputError } from '../core/errors.ts';
+import { nullIfRefused } from '../core/errors.ts';
 import { NO_CALIBRATION } from '../core/instrument/calibration.ts';
 import { SEGMENTS } from '../core/instrument/segments.ts';
-import type { Localized } from '../core/localization/localization.ts';
+import { mapValues } from '../core/localization/map-values.ts';
 import { score, trueWindow } from '../core/localization/scoring.ts';
 import { METHOD_NAMES, NETWORK_NAMES, settingsSchema, type MethodName } from '../core/localization/settings.ts';
-import { inMapFrame } from '../core/localization/visible-sky.ts';
 import { directionOf } from '../core/sky/directions.ts';
-import { tileFinder } from '../core/sky/sky-map.ts';
 import type { Analyst } from '../main/analysis/analyst.ts';
 import { inParallel } from '../main/analysis/pool.ts';
 import type { TestBurst } from './bursts.ts';
 import { centroidOffsetDeg } from './metrics.ts';
 import type { Outcome } from './outcomes.ts';
-import { pictureOf, pictureOfImage } from './pictures.ts';
+import { pictureOf } from './pictures.ts';
 import { ablationsOf, MAX_THETA_DEG, type Condition, type Protocol } from './protocol.ts';
 
 export type Variant = Pick<Outcome, 'method' | 'without'>;
@@ -31,26 +29,14 @@ export function variantsOf(protocol: Protocol, condition: Condition): Variant[] 
 }
 
 /** Null where the method declines to give a position. */
-async function localize({ source, truth }: TestBurst, { method, without }: Variant, analyst: Analyst) {
+function localize({ source, truth }: TestBurst, { method, without }: Variant, analyst: Analyst) {
   const settings = settingsSchema.parse({
     method,
     window: trueWindow(truth),
     maxThetaDeg: MAX_THETA_DEG,
     calibration: { ...NO_CALIBRATION, masks: without ? [{ box: without }] : [] },
   });
-  try {
-    return await analyst.run('localize', { source, settings });
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
-}
-
-function pictureOfMaps({ maps }: Localized): number[] | null {
-  const { posterior, image } = maps;
-  if (!posterior) return image && pictureOfImage(image);
-  const tileAt = tileFinder(posterior);
-  return pictureOf((toward) => posterior.densityPerSr[tileAt(inMapFrame(maps, toward))]);
+  return analyst.run('localize', { source, settings }).catch(nullIfRefused);
 }
 
 export async function scoreOthers(variants: Variant[], condition: Condition, bursts: TestBurst[]): Promise<Outcome[]> {
@@ -74,7 +60,8 @@ export async function scoreOthers(variants: Variant[], condition: Condition, bur
           centroidDeg: image ? centroidOffsetDeg(image, directionOf(truth)) : null,
           offsetDeg: localized && score(localized, truth).offsetDeg,
         });
-        if (index === 0) outcomes[i].picture = localized && pictureOfMaps(localized);
+        const valueAt = index === 0 && localized && mapValues(localized.maps);
+        if (valueAt) outcomes[i].picture = pictureOf(valueAt);
       });
     },
   );

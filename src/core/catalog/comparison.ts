@@ -1,6 +1,6 @@
 import type { Localization } from '../localization/localization.ts';
 import { quantile } from '../math/statistics.ts';
-import { FLUX_BAND_KEV, photonsIn, type Continuum } from '../simulation/spectra.ts';
+import { continuumOf, FLUX_BAND_KEV, photonsIn, type Continuum } from '../simulation/spectra.ts';
 import type { BatseBurst } from './batse-burst.ts';
 
 export const EDITIONS = ['current', '4b'] as const;
@@ -77,7 +77,7 @@ export function compareWithBatse(
 type Measured = Pick<Localization, 'flux' | 'index' | 'peakKev'>;
 
 function spectrumOf({ index, peakKev }: Measured): Continuum | null {
-  return index === null ? null : peakKev === null ? { kind: 'power-law', index } : { kind: 'cutoff', index, peakKev };
+  return index === null ? null : continuumOf(index, peakKev);
 }
 
 /** The mean flux in 50-300 keV, by the fitted spectrum. */

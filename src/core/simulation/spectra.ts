@@ -39,3 +39,8 @@ export function energyDistribution(spectrum: Spectrum): Distribution {
   if (spectrum.kind === 'line') return new Distribution(Float64Array.of(spectrum.energyKev, spectrum.energyKev), [1]);
   return Distribution.ofDensity(logSpace(...FLUX_BAND_KEV, 513), (energy) => photonDensity(spectrum, energy));
 }
+
+/** A fitted spectrum: a power law, with a cut-off if it has a peak. */
+export function continuumOf(index: number, peakKev: number | null): Continuum {
+  return peakKev === null ? { kind: 'power-law', index } : { kind: 'cutoff', index, peakKev };
+}

@@ -30,7 +30,7 @@ export function tilingWith(wanted: Iterable<number>): Float64Array {
   return Float64Array.from(BASE_TILES.flatMap(leaves));
 }
 
-function densityOf(map: SkyMap): (toward: Direction) => number {
+export function densityOf(map: SkyMap): (toward: Direction) => number {
   const tileAt = tileFinder(map);
   return (toward) => map.densityPerSr[tileAt(toward)];
 }

@@ -1,10 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { imageOf, valueToward, type FieldImage } from '../../core/imaging/field.ts';
+import { imageOf, type FieldImage } from '../../core/imaging/field.ts';
 import { mapPosition } from '../../core/localization/localization.ts';
-import { inMapFrame } from '../../core/localization/visible-sky.ts';
+import { mapValues } from '../../core/localization/map-values.ts';
 import { separationDeg } from '../../core/sky/directions.ts';
-import { tileFinder } from '../../core/sky/sky-map.ts';
 import { degrees, threeFigures } from '../../core/wording.ts';
 import { api, type Output } from '../api/client.ts';
 import { resource } from '../api/resource.ts';
@@ -31,12 +30,8 @@ const image = computed((): FieldImage | null => {
   if (!outcome.value) return null;
   const { maps, result } = outcome.value;
   const field = { size: 256, halfWidthDeg: result.theta < FIELD_DEG ? FIELD_DEG : result.theta < 85 ? 90 : 180 };
-  const { posterior, image: own } = maps;
-  if (posterior) {
-    const tileAt = tileFinder(posterior);
-    return imageOf(field, (toward) => posterior.densityPerSr[tileAt(inMapFrame(maps, toward))]);
-  }
-  return own && imageOf(field, (toward) => valueToward(own, toward));
+  const valueAt = mapValues(maps);
+  return valueAt && imageOf(field, valueAt);
 });
 
 const message = computed(() => {

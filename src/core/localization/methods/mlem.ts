@@ -5,6 +5,7 @@ import { pixelDeg, type FieldImage } from '../../imaging/field.ts';
 import { Mlem, type EventSet } from '../../imaging/mlem.ts';
 import { strongestSource } from '../../imaging/strongest-source.ts';
 import { quantile } from '../../math/statistics.ts';
+import { continuumOf } from '../../simulation/spectra.ts';
 import { RAD_PER_DEG } from '../../sky/directions.ts';
 import {
   needsPositions,
@@ -34,9 +35,7 @@ const WIDEST_RING_DEG = 15;
 function setsFromResponse(target: Target, facilities: Facilities, sky: FieldImage, reference: Reference): EventSet[] {
   const response = facilities.response();
   const { index, peakKev } = reference.spectrum as SourceSpectrum;
-  const spectrum = spectrumWeights(
-    peakKev === null ? { kind: 'power-law', index } : { kind: 'cutoff', index, peakKev },
-  );
+  const spectrum = spectrumWeights(continuumOf(index, peakKev));
   return responseSets(response, stareOf(target, target.window, livePixels(target, response).live), spectrum, sky);
 }
 
